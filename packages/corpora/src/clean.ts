@@ -1,0 +1,35 @@
+import { isBlank } from "@morphgrid/common";
+import type { Pair } from "./pairs.ts";
+import type { CleanSettings } from "./settings.ts";
+import { countWords } from "./words.ts";
+
+/** Why a pair of the training file is not trained on. */
+export const DROP_REASONS = {
+  empty: "empty on a side",
+  tooLong: "too long",
+  ratio: "sides too unequal in length",
+  duplicate: "duplicates",
+  heldOut: "held out for dev or test",
+  exactOverlap: "repeating a dev or test sentence",
+  normalisedOverlap: "repeating a dev or test sentence but for case, spacing or punctuation",
+  beyondSize: "beyond the chosen size",
+} as const;
+
+export type DropReason = keyof typeof DROP_REASONS;
+
+/** What makes a pair unfit to train on, if anything. It looks at words, so all cells agree. */
+export function findFault({ source, target }: Pair, limits: CleanSettings): DropReason | undefined {
+  if (isBlank(source) || isBlank(target)) return "empty";
+  const longer = Math.max(source.length, target.length);
+  if (longer > limits.maxCharacters) return "tooLong";
+  if (longer > limits.maxWords && Math.max(countWords(source), countWords(target)) > limits.maxWords) return "tooLong";
+  return longer > limits.maxRatio * Math.min(source.length, target.length) ? "ratio" : undefined;
+}
+
+/** "3 too long, 1 empty on a side". */
+export function describeDrops(dropped: Partial<Record<DropReason, number>>): string {
+  return (Object.keys(DROP_REASONS) as DropReason[])
+    .filter((reason) => dropped[reason])
+    .map((reason) => `${dropped[reason]?.toLocaleString("en")} ${DROP_REASONS[reason]}`)
+    .join(", ");
+}

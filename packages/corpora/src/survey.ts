@@ -1,0 +1,37 @@
+import { fingerprint, InputError } from "@morphgrid/common";
+import { type DropReason, findFault } from "./clean.ts";
+import { describeInput, readPairs } from "./pairs.ts";
+import type { CorpusSettings } from "./settings.ts";
+import { normalize } from "./words.ts";
+
+export const MAX_PAIRS = 10_000_000;
+
+/** What there is to know of each training pair, without keeping its text in memory. */
+export interface Survey {
+  /** A seeded hash of the pair. Sorting by it shuffles, whatever the order of the file. */
+  ranks: number[];
+  /** Fingerprints of the normalised sentences. */
+  source: number[];
+  target: number[];
+  faults: (DropReason | undefined)[];
+}
+
+export async function surveyCorpus(settings: CorpusSettings): Promise<Survey> {
+  const survey: Survey = { ranks: [], source: [], target: [], faults: [] };
+  const seen = new Set<number>();
+  for await (const pairs of readPairs(settings.train, settings)) {
+    if (survey.ranks.length + pairs.length > MAX_PAIRS) {
+      throw new InputError(`${describeInput(settings.train)}: over the limit of 10 million pairs.`);
+    }
+    for (const pair of pairs) {
+      const rank = fingerprint(`${pair.source.trim()}\n${pair.target.trim()}`, settings.splitSeed);
+      const repeated = settings.clean.duplicates === "drop" && seen.has(rank);
+      seen.add(rank);
+      survey.ranks.push(rank);
+      survey.source.push(fingerprint(normalize(pair.source, settings.source)));
+      survey.target.push(fingerprint(normalize(pair.target, settings.target)));
+      survey.faults.push(findFault(pair, settings.clean) ?? (repeated ? "duplicate" : undefined));
+    }
+  }
+  return survey;
+}
