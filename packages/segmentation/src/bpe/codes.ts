@@ -1,0 +1,37 @@
+import { InputError, joinLines } from "@morphgrid/common";
+import type { Merge } from "./symbols.ts";
+
+const HEADER = "#version: 0.2";
+
+/** The content of a subword-nmt codes file. */
+export interface Codes {
+  merges: Merge[];
+  /** In version 0.1, which has no header, the end of a word is a symbol of its own. */
+  separateEnd: boolean;
+}
+
+export function formatCodes(merges: readonly Merge[]): string {
+  return joinLines([HEADER, ...merges.map((merge) => merge.join(" "))]);
+}
+
+function fieldsOf(line: string): string[] {
+  return line.split(" ").filter((field) => field !== "");
+}
+
+export function looksLikeCodes(firstLine: string): boolean {
+  return firstLine.startsWith("#version:") || fieldsOf(firstLine).length === 2;
+}
+
+export function parseCodes(lines: readonly string[], name: string): Codes {
+  const version = /^#version:\s*(\S*)/.exec(lines[0])?.[1];
+  if (version !== undefined && version !== "0.1" && version !== "0.2") {
+    throw new InputError(`${name}:1: unknown version "${version}" of the BPE codes format.`);
+  }
+  const merges = lines.flatMap((line, i): Merge[] => {
+    const fields = fieldsOf(line);
+    if (fields.length === 0 || (i === 0 && version)) return [];
+    if (fields.length !== 2) throw new InputError(`${name}:${i + 1}: a merge is two symbols with a space between.`);
+    return [[fields[0], fields[1]]];
+  });
+  return { merges, separateEnd: version !== "0.2" };
+}

@@ -1,0 +1,13 @@
+import { z } from "zod";
+import { defineMethod } from "./segmenter.ts";
+
+const HEADER = "#morphgrid char 1";
+
+export const char = defineMethod({
+  description: "single characters",
+  learnSettings: z.object({}),
+  applySettings: z.object({}),
+  learn: () => ({ model: `${HEADER}\n`, facts: {} }),
+  recognises: (firstLine) => firstLine === HEADER,
+  load: () => ({ split: (word) => [...word] }),
+});

@@ -1,0 +1,27 @@
+import { joinLines } from "@morphgrid/common";
+import { z } from "zod";
+import { defineMethod } from "./segmenter.ts";
+
+const HEADER = "#morphgrid word 1";
+
+export const word = defineMethod({
+  description: "whole words, with rare ones unknown to the translator",
+  learnSettings: z.object({
+    vocabulary: z.int().positive().default(30_000).describe("Keep at most this many words, the most frequent"),
+    minCount: z.int().positive().default(2).describe("Keep only words seen this often"),
+  }),
+  applySettings: z.object({}),
+  learn(counts, { vocabulary, minCount }) {
+    const words = [...counts]
+      .filter(([, count]) => count >= minCount)
+      .sort(([a, countA], [b, countB]) => countB - countA || (a < b ? -1 : 1))
+      .slice(0, vocabulary)
+      .map(([text]) => text);
+    return { model: joinLines([HEADER, ...words]), facts: { words: words.length } };
+  },
+  recognises: (firstLine) => firstLine === HEADER,
+  load(lines) {
+    const known = new Set(lines.slice(1));
+    return { split: (text) => [text], knows: (text) => known.has(text) };
+  },
+});
