@@ -1,0 +1,8 @@
+declare module "jstat" {
+  interface Distribution {
+    cdf(x: number, degrees: number): number;
+    inv(probability: number, degrees: number): number;
+  }
+  const jStat: { studentt: Distribution; chisquare: Distribution };
+  export default jStat;
+}
