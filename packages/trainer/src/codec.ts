@@ -1,0 +1,54 @@
+import { join } from "node:path";
+import { readJson, writeJson } from "@morphgrid/common";
+import { tokenize } from "@morphgrid/corpora";
+import { joinTokens, loadSegmenter, markWords, type Segmenter } from "@morphgrid/segmentation";
+import { Vocabulary } from "./vocabulary.ts";
+
+export const CODEC_FILE = "codec.json";
+const FORMAT = 1;
+
+export interface CodecData {
+  tokens: string[];
+  /** The lines of the source segmenter's model. */
+  sourceSegmenter: readonly string[];
+  /** Pieces in the longest source sentence of the training text. */
+  longestSource: number;
+}
+
+export function writeCodec(folder: string, data: CodecData): void {
+  writeJson(join(folder, CODEC_FILE), { format: FORMAT, ...data });
+}
+
+/** Turns raw text into a model's ids, and its ids into raw text. */
+export class Codec {
+  readonly #vocabulary: Vocabulary;
+  readonly #segmenter: Segmenter;
+  readonly #longestPart: number;
+
+  constructor(folder: string) {
+    const data = readJson<CodecData & { format: number }>(join(folder, CODEC_FILE));
+    if (data.format !== FORMAT) throw new Error(`${folder}: this model was made by a newer morphgrid.`);
+    this.#vocabulary = new Vocabulary(data.tokens);
+    this.#segmenter = loadSegmenter(data.sourceSegmenter);
+    this.#longestPart = Math.max(2 * data.longestSource, 256);
+  }
+
+  /** A line far longer than any in training is cut into parts, so that none of it is lost. */
+  encode(line: string): number[][] {
+    const parts: number[][] = [];
+    for (const word of markWords(tokenize(line))) {
+      const ids = this.#vocabulary.encode(word, this.#segmenter);
+      for (let start = 0; start < ids.length; start += this.#longestPart) {
+        const chunk = ids.slice(start, start + this.#longestPart);
+        const last = parts.at(-1);
+        if (last && last.length + chunk.length <= this.#longestPart) last.push(...chunk);
+        else parts.push(chunk);
+      }
+    }
+    return parts;
+  }
+
+  decode(parts: readonly number[][]): string {
+    return parts.map((ids) => joinTokens(ids.map((id) => this.#vocabulary.tokens[id]).join(" "))).join(" ");
+  }
+}

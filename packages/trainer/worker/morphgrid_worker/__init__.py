@@ -1,0 +1,1 @@
+"""morphgrid's worker: integer ids in; integer ids, checkpoints and events out."""

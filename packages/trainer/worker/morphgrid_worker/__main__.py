@@ -1,0 +1,29 @@
+"""The command line: `python -m morphgrid_worker FOLDER...`. Events go to standard output as JSON lines."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from .host import Host
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m morphgrid_worker", description="Run morphgrid job folders.")
+    parser.add_argument("folders", nargs="*", type=Path, help="job folders; several run at once and share a GPU")
+    parser.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto")
+    parser.add_argument("--threads", type=int, default=1, help="CPU threads (default: 1)")
+    parser.add_argument("--checkpoint-every", type=float, default=60, metavar="SECONDS")
+    parser.add_argument("--serve", action="store_true", help="take requests on standard input, and end when it does")
+    arguments = parser.parse_args()
+    if not arguments.folders and not arguments.serve:
+        parser.error("name a job folder")
+    # The numerical libraries read these once, when they load.
+    for name in ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        os.environ[name] = str(arguments.threads)
+    host = Host(arguments.device, arguments.checkpoint_every)
+    return host.serve() if arguments.serve else host.run(arguments.folders)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

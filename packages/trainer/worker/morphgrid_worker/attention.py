@@ -1,0 +1,116 @@
+"""Multi-head attention over flat tokens (training) and over cached keys and values (search)."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from .packing import Layout
+
+# Finite, so that a free slot with nothing to attend to gives harmless numbers and not NaN.
+MASKED = -30_000.0
+
+
+class ToRows(torch.autograd.Function):
+    """[tokens, n] -> [slots, n]. Free slots get no gradient, so going back is a gather too."""
+
+    @staticmethod
+    def forward(ctx: Any, flat: Tensor, layout: Layout) -> Tensor:
+        ctx.layout = layout
+        return flat.index_select(0, layout.owners)
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, None]:
+        return grad.index_select(0, ctx.layout.slots), None
+
+
+class FromRows(torch.autograd.Function):
+    """[slots, n] -> [tokens, n]"""
+
+    @staticmethod
+    def forward(ctx: Any, rows: Tensor, layout: Layout) -> Tensor:
+        ctx.layout = layout
+        return rows.index_select(0, layout.slots)
+
+    @staticmethod
+    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, None]:
+        return grad.index_select(0, ctx.layout.owners).mul_(ctx.layout.sentences.view(-1, 1) >= 0), None
+
+
+def additive_mask(allowed: Tensor, dtype: torch.dtype) -> Tensor:
+    return torch.full(allowed.shape, MASKED, dtype=dtype, device=allowed.device).masked_fill_(allowed, 0)
+
+
+@dataclass(frozen=True)
+class View:
+    """Who may look at whom: tokens see only their own sentence."""
+
+    queries: Layout
+    keys: Layout
+    mask: Tensor
+    """[rows, 1, row_length, row_length]"""
+
+    @staticmethod
+    def of(queries: Layout, keys: Layout, dtype: torch.dtype, causal: bool = False) -> "View":
+        allowed = queries.sentences[:, None, :, None] == keys.sentences[:, None, None, :]
+        return View(queries, keys, additive_mask(allowed.tril() if causal else allowed, dtype))
+
+
+class Attention(nn.Module):
+    def __init__(self, width: int, heads: int) -> None:
+        super().__init__()
+        self.heads = heads
+        self.head_width = width // heads
+        self.output = nn.Linear(width, width, bias=False)
+
+    def split_heads(self, states: Tensor) -> list[Tensor]:
+        """[batch, length, parts * width] -> parts of [batch, heads, length, head_width]"""
+        parts = states.view(*states.shape[:2], -1, self.heads, self.head_width).unbind(2)
+        return [part.transpose(1, 2) for part in parts]
+
+    def in_rows(self, flat: Tensor, layout: Layout) -> list[Tensor]:
+        rows: Tensor = ToRows.apply(flat, layout)
+        return self.split_heads(rows.view(*layout.sentences.shape, -1))
+
+    def attend(self, queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None) -> Tensor:
+        """-> [batch * length, width]"""
+        mixed = functional.scaled_dot_product_attention(queries, keys, values, attn_mask=mask)
+        return mixed.transpose(1, 2).reshape(-1, self.heads * self.head_width)
+
+
+class SelfAttention(Attention):
+    def __init__(self, width: int, heads: int) -> None:
+        super().__init__(width, heads)
+        self.project = nn.Linear(width, 3 * width, bias=False)
+
+    def forward(self, states: Tensor, view: View) -> Tensor:
+        """[tokens, width] -> [tokens, width]"""
+        queries, keys, values = self.in_rows(self.project(states), view.queries)
+        return self.output(FromRows.apply(self.attend(queries, keys, values, view.mask), view.queries))
+
+    def step(self, states: Tensor, past: Tensor) -> Tensor:
+        """`past` is [steps, hypotheses, 2 * width]; this step's keys and values go into its last row."""
+        queries, past[-1] = self.project(states).tensor_split([states.shape[1]], dim=1)
+        keys, values = self.split_heads(past.transpose(0, 1))
+        return self.output(self.attend(self.split_heads(queries[:, None])[0], keys, values, None))
+
+
+class CrossAttention(Attention):
+    def __init__(self, width: int, heads: int) -> None:
+        super().__init__(width, heads)
+        self.query = nn.Linear(width, width, bias=False)
+        self.key_value = nn.Linear(width, 2 * width, bias=False)
+
+    def forward(self, states: Tensor, memory: Tensor, view: View) -> Tensor:
+        """[target tokens, width], [source tokens, width] -> [target tokens, width]"""
+        (queries,) = self.in_rows(self.query(states), view.queries)
+        keys, values = self.in_rows(self.key_value(memory), view.keys)
+        return self.output(FromRows.apply(self.attend(queries, keys, values, view.mask), view.queries))
+
+    def step(self, states: Tensor, memory: Tensor, mask: Tensor) -> Tensor:
+        """`memory` is [sentences, length, 2 * width]. A sentence's hypotheses query one copy of it."""
+        (queries,) = self.split_heads(self.query(states).view(len(memory), -1, states.shape[1]))
+        keys, values = self.split_heads(memory)
+        return self.output(self.attend(queries, keys, values, mask))

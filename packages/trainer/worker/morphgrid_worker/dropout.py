@@ -1,0 +1,27 @@
+"""Dropout whose masks follow from a seed that is set at every update."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+
+class Dropout(nn.Module):
+    def __init__(self, rate: float) -> None:
+        super().__init__()
+        self.rate = rate
+        self._bits = np.random.SFC64(0)
+
+    def seed(self, seed: int) -> None:
+        """Seeds the CPU's masks. A GPU's come from its generator."""
+        self._bits = np.random.SFC64(seed)
+
+    def forward(self, states: Tensor) -> Tensor:
+        if not self.training or self.rate == 0:
+            return states
+        if states.is_cuda:
+            return functional.dropout(states, self.rate)
+        # Sixteen raw bits a mask entry are several times as fast as PyTorch's own draws on a CPU.
+        draws = self._bits.random_raw(states.numel() // 4 + 1).view(np.uint16)[: states.numel()]
+        mask = (draws >= int(self.rate * 2**16)) * np.float32(1 / (1 - self.rate))
+        return states * torch.from_numpy(mask).view(states.shape).to(states.dtype)

@@ -1,0 +1,80 @@
+"""A job folder's `job.json`, and the line between a running job and whoever started it."""
+
+import json
+import re
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from .errors import JobError
+
+FORMAT = 1
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class ModelSettings:
+    encoder_layers: int
+    decoder_layers: int
+    width: int
+    feed_forward: int
+    heads: int
+    dropout: float
+
+
+@dataclass(frozen=True)
+class TrainingSettings:
+    max_epochs: int
+    batch_words: int
+    accumulate: int
+    optimizer: Literal["adamw", "muon"]
+    learning_rate: float
+    warmup: int
+    schedule: Literal["linear", "inverseSqrt"]
+    weight_decay: float
+    label_smoothing: float
+    clip: float
+    patience: int
+    average_checkpoints: int
+    precision: Literal["auto", "fp32", "bf16"]
+
+
+@dataclass(frozen=True)
+class DecodingSettings:
+    beam: int
+    length_penalty: float
+
+
+def parse_settings(kind: type[T], values: dict[str, Any]) -> T:
+    """Builds settings from the camelCase keys of the experiment file."""
+    return kind(**{re.sub("([A-Z])", r"_\1", key).lower(): value for key, value in values.items()})
+
+
+@dataclass
+class Job:
+    folder: Path
+    """Holds `job.json`. Paths in that file are relative to it, and results are written to it."""
+    send: Callable[[dict[str, Any]], None]
+    device: str = "auto"
+    checkpoint_seconds: float = 60.0
+    stop: threading.Event = field(default_factory=threading.Event)
+    _last_progress: float = 0.0
+
+    def read(self) -> dict[str, Any]:
+        path = self.folder / "job.json"
+        spec: dict[str, Any] = json.loads(path.read_text(encoding="utf-8"))
+        if spec.get("format") != FORMAT:
+            raise JobError(f"{path}: this worker reads format {FORMAT}, not {spec.get('format')}")
+        return spec
+
+    def emit(self, event: str, **fields: object) -> None:
+        self.send({"event": event, **fields})
+
+    def progress(self, done: int, total: int) -> None:
+        """Reports at most once a second. The driver takes a long silence for a hang."""
+        if time.monotonic() - self._last_progress >= 1:
+            self._last_progress = time.monotonic()
+            self.emit("progress", done=done, total=total)

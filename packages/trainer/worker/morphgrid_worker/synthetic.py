@@ -1,0 +1,49 @@
+"""Made-up corpora in the layout of a job folder, for tests and benchmarks that have no Node."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .data import END, Ints, offsets_of
+from .job import FORMAT
+
+
+def save_ragged(folder: Path, name: str, values: Ints, lengths: Ints) -> None:
+    np.save(folder / f"{name}.npy", values.astype(np.int32))
+    np.save(folder / f"{name}.offsets.npy", offsets_of(lengths).astype(np.int32))
+
+
+def write_corpus(folder: Path, pairs: int, types: int, pieces: int, mean_words: float, pool: int = 0) -> None:
+    """A word-for-word cipher. A word has one to three pieces, in `pool` further spellings if asked."""
+    folder.mkdir(parents=True, exist_ok=True)
+    random = np.random.default_rng(0)
+    for part, count in (("train", pairs), ("dev", min(pairs, 200))):
+        lengths = np.minimum(1 + random.gamma(3, (mean_words - 0.5) / 3, count).astype(np.int64), 100)
+        words = random.integers(types, size=lengths.sum())
+        for side in ("source", "target"):
+            save_ragged(folder, f"{part}.{side}", words, lengths)
+    for side, shares in (("source", [0.7, 0.25, 0.05]), ("target", [0.45, 0.3, 0.25])):
+        lengths = random.choice([1, 2, 3], size=types * (1 + pool), p=shares)
+        save_ragged(folder, f"{side}.segmentations", random.integers(END + 1, pieces, size=lengths.sum()), lengths)
+        save_ragged(folder, f"{side}.pools", types + np.arange(types * pool), np.full(types if pool else 0, pool))
+        np.save(folder / f"{side}.plain.npy", np.arange(types, dtype=np.int32))
+    (folder / "data.json").write_text(json.dumps({"vocabulary": pieces, "targetVocabulary": pieces}))
+
+
+def write_job(folder: Path, data: Path, model: dict[str, Any], training: dict[str, Any], seed: int = 1) -> Path:
+    defaults = {
+        "accumulate": 1,
+        "schedule": "linear",
+        "weightDecay": 0,
+        "labelSmoothing": 0.1,
+        "clip": 1,
+        "patience": 10,
+        "averageCheckpoints": 1,
+        "precision": "auto",
+    }
+    spec = {"format": FORMAT, "task": "train", "data": str(data), "seed": seed}
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "job.json").write_text(json.dumps({**spec, "model": model, "training": defaults | training}))
+    return folder

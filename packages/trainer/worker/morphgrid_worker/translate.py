@@ -1,0 +1,78 @@
+"""Translates files of piece ids, one sentence a line."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from .data import Ragged, offsets_of
+from .device import describe_platform
+from .errors import JobError, Stopped
+from .job import DecodingSettings, Job, parse_settings
+from .model_file import load_model
+from .search import beam_search
+from .tensor_files import write_atomically
+from .transformer import Transformer
+
+# Source pieces times beam size. A CPU is fastest while a batch's keys and values fit its cache.
+BATCH_BUDGET = {"cpu": 12_000, "cuda": 250_000}
+
+
+def read_ids(path: Path) -> Ragged:
+    lines = [line.split() for line in path.read_bytes().split(b"\n")[:-1]]
+    values = np.array([int(piece) for line in lines for piece in line], np.int64)
+    return Ragged(values, offsets_of(np.array([len(line) for line in lines], np.int64)))
+
+
+def translate_all(
+    model: Transformer,
+    sources: Ragged,
+    settings: DecodingSettings,
+    length_ratio: float,
+    report: Callable[[int], None] = lambda done: None,
+) -> list[list[int]]:
+    """Batches sentences of like length. An empty one stays empty."""
+    lengths = sources.lengths
+    waiting = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
+    outputs: list[list[int]] = [[] for _ in range(len(sources))]
+    budget = BATCH_BUDGET[model.embeddings.device.type]
+    done = 0
+
+    def on_step() -> None:
+        report(done)
+
+    while done < len(waiting):
+        batch = waiting[done : done + max(1, budget // (settings.beam * (int(lengths[waiting[done]]) + 1)))]
+        try:
+            hypotheses = beam_search(model, sources.take(batch), settings, length_ratio, on_step)
+        except torch.OutOfMemoryError:
+            if len(batch) == 1:
+                raise JobError("out of memory even for one sentence at a time; use a smaller beam") from None
+            budget //= 2
+            continue
+        for index, hypothesis in zip(batch.tolist(), hypotheses, strict=True):
+            outputs[index] = hypothesis.pieces
+        done += len(batch)
+    return outputs
+
+
+def translate(job: Job, spec: dict[str, Any], device: torch.device) -> dict[str, Any]:
+    """Searches in fp32 on every device, so that a model translates alike wherever it goes."""
+    model, length_ratio = load_model(job.folder / spec["model"])
+    sources = read_ids(job.folder / "input.ids")
+    platform = describe_platform(device, torch.float32)
+    job.emit("started", **platform)
+
+    def report(done: int) -> None:
+        if job.stop.is_set():
+            raise Stopped
+        job.progress(done, len(sources))
+
+    started = time.monotonic()
+    settings = parse_settings(DecodingSettings, spec["decoding"])
+    outputs = translate_all(model.to(device), sources, settings, length_ratio, report)
+    write_atomically(job.folder / "output.ids", "".join(" ".join(map(str, ids)) + "\n" for ids in outputs).encode())
+    return {**platform, "sentences": len(sources), "seconds": round(time.monotonic() - started, 2)}
