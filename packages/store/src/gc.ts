@@ -1,0 +1,75 @@
+import { readdirSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { InputError, ifPresent, listFolder, sum } from "@morphgrid/common";
+import { liveCoordinators } from "./coordinators.ts";
+import { stepKeys } from "./records.ts";
+import { stepState } from "./state.ts";
+import type { Store } from "./store.ts";
+
+export interface GcOptions {
+  /** Experiments to strike from the record, with all that only they need. */
+  forget?: readonly string[];
+  /** Also removes the models and prepared text of finished runs. Their results stay. */
+  models?: boolean;
+  dryRun?: boolean;
+}
+
+export interface Removal {
+  /** Relative to the store. */
+  path: string;
+  reason: string;
+  bytes: number;
+}
+
+const ABANDONED_MS = 60 * 60 * 1000;
+
+function sizeOf(folder: string): number {
+  const paths = ifPresent(() => readdirSync(folder, { recursive: true, encoding: "utf8" })) ?? [];
+  return sum(paths.map((path) => statSync(join(folder, path))).map((stats) => (stats.isFile() ? stats.size : 0)));
+}
+
+/** Frees disk space. Unless told otherwise, it keeps all that any recorded experiment refers to. */
+export function collectGarbage(
+  store: Store,
+  { forget = [], models = false, dryRun = false }: GcOptions = {},
+): Removal[] {
+  if (!store.exists()) return [];
+  const busy = liveCoordinators(store)[0]?.experiment;
+  const active = store.keys("work").find((key) => ["running", "queued"].includes(stepState(store, key).status));
+  if ((busy ?? active) && !dryRun) {
+    throw new InputError(`${busy ?? active} is running or queued. Let it finish, or cancel it, before gc.`);
+  }
+  for (const name of forget) store.experiment(name);
+  const runs = store.experiments().flatMap((record) => (forget.includes(record.name) ? [] : record.runs));
+  const recorded = new Set(stepKeys({ runs }));
+  const unfinished = new Set(stepKeys({ runs: runs.filter((run) => !store.hasFiles(run.steps.score)) }));
+
+  const removals: Removal[] = [];
+  function remove(place: string, name: string, reason: string, first?: () => void): void {
+    removals.push({ path: join(place, name), reason, bytes: sizeOf(store.path(place, name)) });
+    if (dryRun) return;
+    first?.();
+    rmSync(store.path(place, name), { recursive: true, force: true });
+  }
+
+  if (!dryRun) for (const name of new Set(forget)) store.forgetExperiment(name);
+  for (const name of listFolder(store.path("tmp"))) {
+    if (Date.now() - statSync(store.path("tmp", name)).mtimeMs > ABANDONED_MS) remove("tmp", name, "left behind");
+  }
+  for (const place of ["steps", "records", "work"] as const) {
+    for (const key of store.keys(place)) {
+      const discard = (): void => store.discard(store.path(place, key));
+      const manifest = models && place === "steps" && !unfinished.has(key) ? store.manifest(key) : undefined;
+      if (!recorded.has(key)) remove(place, key, "in no recorded experiment", discard);
+      else if (place === "work" && store.hasFiles(key)) remove(place, key, "left behind");
+      else if (manifest && !manifest.portable) {
+        remove(place, key, "only its record is kept", () => {
+          store.publish(store.scratch(), manifest, "records");
+          discard();
+        });
+      }
+    }
+  }
+  if (!dryRun) rmSync(store.path("slurm"), { recursive: true, force: true });
+  return removals;
+}

@@ -1,0 +1,77 @@
+import { z } from "zod";
+
+/** The version of the store's folders and JSON files, which exports share. */
+export const FORMAT = 1;
+
+// Keys and names become paths, and an import brings them from elsewhere.
+export const keySchema = z.string().regex(/^[a-z]+-[0-9a-f]{20}$/);
+export const nameSchema = z
+  .string()
+  .max(100)
+  .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._+-]*$/u, "use letters, digits and . _ + - only");
+const fileName = z.string().regex(/^\w[\w.+-]*$/);
+const anyValues = z.record(z.string(), z.unknown());
+const labels = z.record(z.string(), z.string());
+
+export const manifestSchema = z.object({
+  format: z.literal(FORMAT),
+  key: keySchema,
+  kind: z.string(),
+  version: z.int(),
+  settings: anyValues,
+  inputs: z.record(z.string(), keySchema),
+  /** The SHA-256 of each file that the step made. */
+  files: z.record(fileName, z.string()),
+  /** Whether those files are results, to be exported, and not corpus text or weights. */
+  portable: z.boolean(),
+  facts: anyValues,
+  summary: z.string().optional(),
+  curve: z.array(z.object({ update: z.int() }).catchall(z.number())).optional(),
+  scores: z
+    .array(z.object({ testSet: fileName, metric: fileName, value: z.number(), signature: z.string() }))
+    .optional(),
+  morphgrid: z.string(),
+  seconds: z.number(),
+  finished: z.string(),
+});
+
+const runSchema = z.object({
+  name: z.string(),
+  /** The label on each axis but `seed`. */
+  cell: labels,
+  seed: z.int(),
+  settings: anyValues,
+  /** A hash of all that decides the run's scores but its seed. Runs of one cell share it. */
+  recipe: z.string(),
+  /** Keys by role, in the order of the chain. The run is done when its `score` step is. */
+  steps: z.record(z.string(), keySchema).refine((steps) => "corpus" in steps && "score" in steps),
+});
+
+export const experimentSchema = z.object({
+  format: z.literal(FORMAT),
+  name: nameSchema,
+  /** How to plan it again on this machine. Exports leave this out. */
+  origin: z.object({ file: z.string(), overrides: z.array(z.string()), folder: z.string() }).optional(),
+  axes: z.array(z.string()),
+  /** A cell's baseline is the cell with these labels, and its own on the other axes. */
+  baseline: labels,
+  metric: z.string(),
+  runs: z.array(runSchema),
+});
+
+export type Manifest = z.infer<typeof manifestSchema>;
+export type RunRecord = z.infer<typeof runSchema>;
+export type ExperimentRecord = z.infer<typeof experimentSchema>;
+
+export function kindOf(key: string): string {
+  return key.slice(0, key.indexOf("-"));
+}
+
+export function stepKeys({ runs }: Pick<ExperimentRecord, "runs">): string[] {
+  return [...new Set(runs.flatMap((run) => Object.values(run.steps)))];
+}
+
+/** The file of a score step that holds one row of counts for each sentence. */
+export function countsFile(testSet: string, metric: string): string {
+  return `${testSet}.${metric}.tsv`;
+}

@@ -1,0 +1,52 @@
+import { appendFileSync, mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { type Claim, ifPresent, isClaimed, readJson, tryClaim, writeJson } from "@morphgrid/common";
+
+export const LOG_FILE = "log.txt";
+
+/** Small files that tell other commands how an unfinished step stands. */
+interface Notes {
+  progress: { fraction: number };
+  failure: { message: string };
+  /** The Slurm job that is to do the step. `id` is missing while sbatch has not answered. */
+  submission: { name: string; id?: string; submitted: number };
+}
+
+/** The folder of a step that is not finished. Only the holder of its claim works in it. */
+export class Workspace {
+  constructor(readonly folder: string) {}
+
+  /** The scratch folder of a step that can resume, and so outlives an attempt. */
+  get resumable(): string {
+    return join(this.folder, "job");
+  }
+
+  get logFile(): string {
+    return join(this.folder, LOG_FILE);
+  }
+
+  claim(): Claim | undefined {
+    return tryClaim(this.folder);
+  }
+
+  isClaimed(): boolean {
+    return isClaimed(this.folder);
+  }
+
+  log(text: string): void {
+    appendFileSync(this.logFile, `${new Date().toISOString().slice(0, 19)}Z ${text}\n`);
+  }
+
+  read<Name extends keyof Notes>(name: Name): Notes[Name] | undefined {
+    return ifPresent(() => readJson<Notes[Name]>(join(this.folder, `${name}.json`)));
+  }
+
+  write<Name extends keyof Notes>(name: Name, note: Notes[Name]): void {
+    mkdirSync(this.folder, { recursive: true });
+    writeJson(join(this.folder, `${name}.json`), note);
+  }
+
+  clear(name: keyof Notes): void {
+    rmSync(join(this.folder, `${name}.json`), { force: true });
+  }
+}
