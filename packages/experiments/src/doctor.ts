@@ -1,0 +1,54 @@
+import { statfsSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { describeError, formatBytes, morphgridVersion, plural } from "@morphgrid/common";
+import { type Store, updateDatabase } from "@morphgrid/store";
+import { findPython, findSystemPython, inspectPython } from "@morphgrid/trainer";
+import { slurmVersion } from "./slurm/commands.ts";
+
+export interface Check {
+  part: string;
+  /** Something `absent` is optional, or is made when it is needed. */
+  status: "ok" | "absent" | "fault";
+  detail: string;
+}
+
+async function checkWorker(): Promise<Check[]> {
+  const path = findPython();
+  if (!path) {
+    await findSystemPython();
+    return [
+      { part: "python", status: "absent", detail: 'the first training, or "doctor --install", installs PyTorch' },
+    ];
+  }
+  const { version, torch, gpus } = await inspectPython(path);
+  return [
+    { part: "python", status: "ok", detail: path },
+    { part: "pytorch", status: "ok", detail: `${torch} on Python ${version}` },
+    { part: "gpus", status: gpus.length > 0 ? "ok" : "absent", detail: gpus.join(", ") || "training will use the CPU" },
+  ];
+}
+
+async function checkStore(store: Store): Promise<Check[]> {
+  updateDatabase(store);
+  if (!store.exists()) return [{ part: "store", status: "absent", detail: `the first run makes ${store.root}` }];
+  const { bavail, bsize } = statfsSync(store.root);
+  const detail = `${store.root}: ${plural(store.experimentNames().length, "experiment")}, ${formatBytes(bavail * bsize)} free`;
+  return [{ part: "store", status: "ok", detail }];
+}
+
+export async function checkInstallation(store: Store): Promise<Check[]> {
+  const fault =
+    (part: string) =>
+    (error: unknown): Check[] => [{ part, status: "fault", detail: describeError(error) }];
+  const slurm = await slurmVersion();
+  return [
+    {
+      part: "morphgrid",
+      status: "ok",
+      detail: `${morphgridVersion()} on Node ${process.versions.node}, ${plural(availableParallelism(), "core")}`,
+    },
+    ...(await checkWorker().catch(fault("python"))),
+    { part: "slurm", status: slurm ? "ok" : "absent", detail: slurm ?? "only needed for --executor slurm" },
+    ...(await checkStore(store).catch(fault("store"))),
+  ];
+}

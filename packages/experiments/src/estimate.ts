@@ -1,0 +1,101 @@
+import { canonicalJson, groupBy, mean } from "@morphgrid/common";
+import { type CorpusFacts, isHoldOut, readPairs } from "@morphgrid/corpora";
+import { type Database, type Store, type StoredStep, withDatabase } from "@morphgrid/store";
+import type { Plan } from "./plan.ts";
+import { mapCorpusFiles } from "./steps/corpus.ts";
+import { settingsOf } from "./steps/kinds.ts";
+import type { Step } from "./steps/step.ts";
+
+export interface TimeEstimate {
+  /** Of training, one run after another, if none stops early. */
+  seconds: number;
+  /** The device that the recorded runs used. */
+  device: string;
+  /** Runs left out, since no model of their size has been recorded or their corpus is not there. */
+  unknown: number;
+}
+
+interface Pace {
+  model: string;
+  encoding: string;
+  device: string;
+  secondsPerCharacter: number;
+}
+
+/** How a corpus is segmented, whichever corpus it is. */
+function encodingOf(train: Step | StoredStep, find: (key: string) => Step | StoredStep | undefined): string {
+  const encode = find(train.inputs.encode);
+  return canonicalJson([
+    encode?.settings,
+    find(encode?.inputs.source ?? "")?.settings,
+    find(encode?.inputs.target ?? "")?.settings,
+  ]);
+}
+
+function recordedPaces(database: Database): Pace[] {
+  const find = (key: string): StoredStep | undefined => database.step(key);
+  const paces = database.stepsOfKind("train").flatMap((train) => {
+    const corpus = find(find(train.inputs.encode)?.inputs.corpus ?? "")?.facts as CorpusFacts | undefined;
+    if (!corpus) return [];
+    const secondsPerCharacter = train.seconds / (corpus.characters * Number(train.facts.epochs));
+    const model = canonicalJson({ ...settingsOf("train", train).model, dropout: 0 });
+    return [{ model, encoding: encodingOf(train, find), device: String(train.facts.device), secondsPerCharacter }];
+  });
+  // The newest run says best which hardware the user has now.
+  return paces.filter((pace) => pace.device === paces[0].device);
+}
+
+/** Characters of training text: exact once the corpus is prepared, and before cleaning until then. */
+async function sizeOf(store: Store, corpus: Step): Promise<number | undefined> {
+  const facts = store.manifest(corpus.key)?.facts as CorpusFacts | undefined;
+  if (facts) return facts.characters;
+  const settings = mapCorpusFiles(settingsOf("corpus", corpus), (hash) => corpus.paths?.[hash] ?? "");
+  if (settingsOf("corpus", corpus).download) return undefined;
+  let [pairs, characters] = [0, 0];
+  try {
+    for await (const batch of readPairs(settings.train, settings)) {
+      pairs += batch.length;
+      for (const { source, target } of batch) characters += source.length + target.length;
+      if (settings.size !== "all" && pairs > settings.size) return (characters / pairs) * settings.size;
+    }
+  } catch {
+    return undefined;
+  }
+  const heldOut = [settings.dev, settings.test].reduce(
+    (total, input) => total + (isHoldOut(input) ? input.holdOut : 0),
+    0,
+  );
+  return characters * Math.max(0, 1 - heldOut / pairs);
+}
+
+/** The time that the pending trainings would take, from the speed of like runs in the store. */
+export async function estimateTime(
+  plan: Plan,
+  pending: readonly Step[],
+  store: Store,
+): Promise<TimeEstimate | undefined> {
+  const trainings = pending.filter((step) => step.kind === "train");
+  const paces = trainings.length > 0 && store.exists() ? await withDatabase(store, recordedPaces) : [];
+  if (paces.length === 0) return undefined;
+  const byModel = groupBy(paces, (pace) => pace.model);
+  const steps = new Map(plan.steps.map((step) => [step.key, step]));
+  const corpusOf = (train: Step): Step => steps.get(steps.get(train.inputs.encode)?.inputs.corpus ?? "") as Step;
+  const estimate = { seconds: 0, device: paces[0].device, unknown: 0 };
+  for (const [corpus, group] of groupBy(trainings, corpusOf)) {
+    const characters = await sizeOf(store, corpus);
+    for (const train of group) {
+      const { model, training } = settingsOf("train", train);
+      const sameModel = byModel.get(canonicalJson({ ...model, dropout: 0 }));
+      if (!sameModel || characters === undefined) {
+        estimate.unknown++;
+        continue;
+      }
+      const encoding = encodingOf(train, (key) => steps.get(key));
+      const alike = sameModel.filter((pace) => pace.encoding === encoding);
+      const pace = mean((alike.length > 0 ? alike : sameModel).map(({ secondsPerCharacter }) => secondsPerCharacter));
+      const left = 1 - (store.workspace(train.key).read("progress")?.fraction ?? 0);
+      estimate.seconds += pace * characters * training.maxEpochs * left;
+    }
+  }
+  return estimate;
+}

@@ -1,0 +1,60 @@
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import { type CorpusSettings, filesOf, mapFiles, PARTS } from "@morphgrid/corpora";
+import { mergeSettings, valueAt } from "./merge.ts";
+import type { Presets } from "./presets.ts";
+import { type Settings, settingsSchema } from "./schema.ts";
+import { type Path, validate } from "./validate.ts";
+import type { Source } from "./yaml-file.ts";
+
+const DEFAULTS = { segmentation: { method: "bpe" } };
+
+export interface ResolvedCell {
+  /** With file names as the user wrote them. */
+  settings: Settings;
+  /** With absolute paths. */
+  corpus: CorpusSettings;
+  /** Where the user named each of those files. */
+  mentions: Map<string, string>;
+}
+
+/** The layer that gave a key its value, or else the one that comes nearest to it. */
+function originOf(layers: readonly Source[], path: Path): Source {
+  for (let depth = path.length; depth > 0; depth--) {
+    const layer = layers.findLast(({ value }) => valueAt(value, path.slice(0, depth)) !== undefined);
+    if (layer) return layer;
+  }
+  return layers[layers.length - 1];
+}
+
+/** Lays a cell's choices over the file, and that over its presets. */
+export async function resolveCell(file: Source, choices: readonly Source[], presets: Presets): Promise<ResolvedCell> {
+  const own = [file, ...choices];
+  const layers = [...(await presets.chain(own.findLast(({ value }) => "extends" in value) ?? file)), ...own];
+  const merged = layers.reduce<unknown>(
+    (base, { value: { extends: _, ...value } }) => mergeSettings(base, value),
+    DEFAULTS,
+  );
+  const settings = validate(settingsSchema, merged, (path) => originOf(layers, path).where(path));
+
+  const mentions = new Map<string, string>();
+  const parts = PARTS.map((part) => {
+    const input = settings.corpus[part];
+    const names = filesOf(input);
+    const paths = names.map((name, i) => {
+      const isTable = typeof input === "string" || "file" in input;
+      const key = [
+        "corpus",
+        part,
+        ...(isTable ? (typeof input === "string" ? [] : ["file"]) : [i === 0 ? "source" : "target"]),
+      ];
+      const layer = originOf(layers, key);
+      const path = resolve(layer.folder(key), name.replace(/^~(?=\/)/, homedir));
+      mentions.set(path, layer.where(key));
+      return path;
+    });
+    let next = 0;
+    return [part, mapFiles(input, () => paths[next++])];
+  });
+  return { settings, corpus: { ...settings.corpus, ...Object.fromEntries(parts) }, mentions };
+}

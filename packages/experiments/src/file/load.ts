@@ -1,0 +1,124 @@
+import { basename, resolve } from "node:path";
+import { InputError, mapValues } from "@morphgrid/common";
+import { baseLanguage, filesOf } from "@morphgrid/corpora";
+import type { ExperimentRecord } from "@morphgrid/store";
+import { z } from "zod";
+import { readBaseline } from "./baseline.ts";
+import { type ResolvedCell, resolveCell } from "./cell.ts";
+import { type Axis, combinations, type Labels, readAxes, readExclusions } from "./grid.ts";
+import { valueAt } from "./merge.ts";
+import { applyOverride } from "./overrides.ts";
+import { onlySettings, Presets } from "./presets.ts";
+import { type Outline, outlineSchema, seedSchema } from "./schema.ts";
+import { validate } from "./validate.ts";
+import { readYaml, type YamlFile } from "./yaml-file.ts";
+
+export interface Cell extends ResolvedCell {
+  labels: Labels;
+  seeds: number[];
+}
+
+export type Origin = NonNullable<ExperimentRecord["origin"]>;
+
+export interface Experiment {
+  name: string;
+  origin: Origin;
+  axes: string[];
+  baseline: Labels;
+  cells: Cell[];
+}
+
+function nameOf(file: YamlFile, path: string): string {
+  const fallback = basename(path)
+    .replace(/\.[^.]*$/, "")
+    .replace(/[^\p{L}\p{M}\p{N}._+-]+/gu, "-");
+  return validate(outlineSchema, { name: file.value.name ?? fallback }, file.where).name as string;
+}
+
+/** The name under which a file's experiment is recorded. This needs none of its corpora. */
+export async function experimentName(path: string): Promise<string> {
+  return nameOf(await readYaml(path), path);
+}
+
+/** Reads an experiment file and expands its grid. `overrides` are `KEY=VALUE`, as for `--set`. */
+export async function loadExperiment(
+  path: string,
+  overrides: readonly string[] = [],
+  folder = resolve(),
+): Promise<Experiment> {
+  let file = await readYaml(path);
+  const changes = overrides.map((override) => {
+    const changed = applyOverride(file, override, folder);
+    file = changed;
+    return { override, path: changed.changed };
+  });
+  const outline: Outline = validate(outlineSchema, file.value, file.where);
+  const allAxes = readAxes(file, outline);
+  for (const change of changes) {
+    const axis = allAxes.find(({ choices }) => choices.some(({ value }) => valueAt(value, change.path) !== undefined));
+    if (axis) {
+      throw new InputError(
+        `--set ${change.override}: the axis "${axis.name}" sets this too. Change it there, under grid.${axis.name}.`,
+      );
+    }
+  }
+
+  const axes = allAxes.filter(({ name }) => name !== "seed");
+  const seedAxis = allAxes.find(({ name }) => name === "seed");
+  const seeds = seedAxis && readSeeds(seedAxis);
+  const isExcluded = readExclusions(file, outline, allAxes);
+  const presets = new Presets();
+  const base = onlySettings(file);
+  // An axis for one setting refines an axis for its whole group, whichever is written first.
+  const depths = axes.map(({ name }) => name.split(".").length);
+  const order = [...axes.keys()].sort((a, b) => depths[a] - depths[b]);
+  const cells: Cell[] = [];
+  for (const choices of combinations(axes)) {
+    const labels = Object.fromEntries(axes.map(({ name }, i) => [name, choices[i].label]));
+    const kept = seeds?.filter(({ label }) => !isExcluded({ ...labels, seed: label }));
+    if (kept ? kept.length === 0 : isExcluded(labels)) continue;
+    const cell = await resolveCell(
+      base,
+      order.map((i) => choices[i]),
+      presets,
+    );
+    cells.push({ ...cell, labels, seeds: kept?.map(({ seed }) => seed) ?? [cell.settings.seed] });
+  }
+  if (cells.length === 0) throw new InputError(`${file.where(["exclude"])}: every cell is excluded.`);
+  checkLanguages(cells);
+  return {
+    name: nameOf(file, path),
+    origin: { file: resolve(path), overrides: [...overrides], folder },
+    axes: axes.map(({ name }) => name),
+    baseline: readBaseline(file, outline, axes),
+    cells,
+  };
+}
+
+function readSeeds({ choices }: Axis): { label: string; seed: number }[] {
+  const seen = new Set<number>();
+  return choices.map(({ label, value, where }) => {
+    const { seed } = validate(z.object({ seed: seedSchema }), value, where);
+    if (seen.has(seed)) throw new InputError(`${where(["seed"])}: seed ${seed} is there twice.`);
+    seen.add(seed);
+    return { label, seed };
+  });
+}
+
+/** Swapping `source` and `target` only renames a file's sides, and would train the same direction twice. */
+function checkLanguages(cells: readonly Cell[]): void {
+  const seen = new Map<string, string>();
+  for (const { corpus, mentions } of cells) {
+    const [file] = filesOf(corpus.train);
+    if (!file) continue;
+    const { source, target } = mapValues({ source: corpus.source, target: corpus.target }, baseLanguage);
+    const input = JSON.stringify(corpus.train);
+    if (source !== target && seen.get(input) === `${target} ${source}`) {
+      throw new InputError(
+        `${mentions.get(file)}: cells read this corpus as both ${target}→${source} and ${source}→${target}. ` +
+          'corpus.source and corpus.target describe the files; for the other direction, add "reverse: true".',
+      );
+    }
+    seen.set(input, `${source} ${target}`);
+  }
+}

@@ -1,0 +1,54 @@
+import { isRecord } from "@morphgrid/common";
+import type { Path } from "./validate.ts";
+
+export function valueAt(value: unknown, path: Path): unknown {
+  return path.reduce(
+    (parent, key) => (isRecord(parent) && Object.hasOwn(parent, key) ? parent[key] : undefined),
+    value,
+  );
+}
+
+/** A copy with one value replaced. */
+export function withValue(root: unknown, [key, ...rest]: Path, value: unknown): Record<string, unknown> {
+  return {
+    ...(isRecord(root) ? root : {}),
+    [key]: rest.length === 0 ? value : withValue(valueAt(root, [key]), rest, value),
+  };
+}
+
+export function startsWith(path: Path, prefix: Path): boolean {
+  return prefix.every((key, i) => path[i] === key);
+}
+
+const SEGMENTATION = /^segmentation(\.source|\.target)?$/;
+const CORPUS_INPUT = /^corpus\.(train|dev|test)$/;
+
+/** The keys that tell a corpus input's forms apart. */
+function formOf(input: Record<string, unknown>): string {
+  if ("source" in input || "target" in input) return "aligned";
+  return "file" in input || "columns" in input ? "table" : Object.keys(input).join();
+}
+
+/**
+ * Lays settings over others. Maps merge key by key, except that another segmentation method, or
+ * another form of corpus input, starts afresh: the old one's keys would mean nothing to it.
+ */
+export function mergeSettings(base: unknown, over: unknown, path = ""): unknown {
+  if (SEGMENTATION.test(path) && typeof over === "string") return mergeSettings(base, { method: over }, path);
+  // A heading with every line under it commented out.
+  if (over === null && /^(model|training|decoding|scoring|segmentation|corpus\.clean)$/.test(path)) return base;
+  if (!isRecord(over)) return over;
+  let under = isRecord(base) ? base : {};
+  if (SEGMENTATION.test(path)) {
+    if ("method" in over) under = over.method === under.method ? under : {};
+    else if (path === "segmentation" && ("source" in over || "target" in over) && "method" in under) {
+      const { joint: _, ...side } = under;
+      under = { source: side, target: side };
+    }
+  } else if (CORPUS_INPUT.test(path) && formOf(over) !== formOf(under)) under = {};
+  const merged = Object.entries(over).map(([key, value]) => [
+    key,
+    mergeSettings(valueAt(under, [key]), value, path ? `${path}.${key}` : key),
+  ]);
+  return { ...under, ...Object.fromEntries(merged) };
+}

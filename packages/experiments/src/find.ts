@@ -1,0 +1,61 @@
+import { statSync } from "node:fs";
+import { InputError, listFolder, plural, shippedPath, suggest } from "@morphgrid/common";
+import { type ExperimentRecord, type RunRecord, type Store, stepKeys } from "@morphgrid/store";
+import { type Experiment, experimentName, loadExperiment } from "./file/load.ts";
+import { reviewJobs } from "./slurm/review.ts";
+
+function isFile(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+}
+
+/** The experiment to run for a file, a recorded name, or the name of one that ships with morphgrid. */
+export async function findExperiment(store: Store, given: string, overrides: readonly string[]): Promise<Experiment> {
+  if (isFile(given) || /\.ya?ml$/i.test(given)) return loadExperiment(given, overrides);
+  const shipped = listFolder(shippedPath("experiments")).map((file) => file.replace(/\.yaml$/, ""));
+  const record = store.findExperiment(given);
+  const origin = record?.origin;
+  if (origin && isFile(origin.file) && !origin.file.startsWith(shippedPath("experiments"))) {
+    return loadExperiment(
+      origin.file,
+      [...origin.overrides, ...overrides],
+      overrides.length > 0 ? undefined : origin.folder,
+    );
+  }
+  if (shipped.includes(given)) return loadExperiment(shippedPath("experiments", `${given}.yaml`), overrides);
+  if (record)
+    throw new InputError(`The file of "${given}" is not known on this machine. Give its path instead of the name.`);
+  throw new InputError(
+    `"${given}" is neither a file nor a known experiment. ${suggest(given, [...store.experimentNames(), ...shipped])}`,
+  );
+}
+
+/** The record of an experiment as it was last run, given its name or its file. */
+export async function findRecord(store: Store, given: string): Promise<ExperimentRecord> {
+  return store.experiment(isFile(given) || /\.ya?ml$/i.test(given) ? await experimentName(given) : given);
+}
+
+/** Notes how Slurm jobs have ended since anyone last looked. Returns false if Slurm cannot be asked. */
+export async function refreshJobs(store: Store, records: readonly ExperimentRecord[]): Promise<boolean> {
+  const keys = stepKeys({ runs: records.flatMap((record) => record.runs) });
+  return reviewJobs(store, keys).then(
+    () => true,
+    () => false,
+  );
+}
+
+/** A run by its whole name, or by an end of it that only one run has, such as `bpe/seed1`. */
+export function findRun(runs: readonly RunRecord[], given: string): RunRecord {
+  const matches = runs.filter(({ name }) => `/${name}/`.includes(`/${given}/`));
+  const run = matches.find(({ name }) => name === given) ?? (matches.length === 1 ? matches[0] : undefined);
+  if (run) return run;
+  if (matches.length > 0)
+    throw new InputError(`"${given}" fits ${plural(matches.length, "run")}. Name one, such as ${matches[0].name}.`);
+  throw new InputError(
+    `There is no run "${given}". ${
+      suggest(
+        given,
+        runs.map(({ name }) => name),
+      ) || "Run an experiment first."
+    }`,
+  );
+}

@@ -1,0 +1,75 @@
+import { cpSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import { hashFile, InputError, Interrupted, ifPresent, listFolder, readJson } from "@morphgrid/common";
+import { type RunRecord, updateDatabase } from "@morphgrid/store";
+import {
+  CODEC_FILE,
+  MODEL_FILE,
+  RESULT_FILE,
+  type TrainingResult,
+  workerPath,
+  writeTrainingJob,
+} from "@morphgrid/trainer";
+import { type AttemptContext, publishStep } from "./local/attempt.ts";
+import { executeLocally } from "./local/executor.ts";
+import { Resources } from "./local/resources.ts";
+import { stepsNeededFor } from "./pending.ts";
+import { type Plan, stepKey } from "./plan.ts";
+import { settingsOf } from "./steps/kinds.ts";
+import type { Step } from "./steps/step.ts";
+import { describeTraining } from "./steps/train.ts";
+
+/** Writes all that a run needs to train on a machine without Node: its job, its data and the worker. */
+export async function writeJobFolder(
+  plan: Plan,
+  run: RunRecord,
+  folder: string,
+  context: AttemptContext,
+): Promise<void> {
+  if (listFolder(folder).length > 0) throw new InputError(`${folder} is not empty.`);
+  const { store } = context;
+  store.create();
+  const steps = stepsNeededFor([run.steps.encode], plan.steps, store);
+  context.observe({ type: "planned", steps, total: steps.length });
+  for (const outcome of (await executeLocally(steps, context, new Resources({}, 1))).values()) {
+    if (outcome.status === "failed") throw outcome.error;
+    if (outcome.status === "stopped") throw new Interrupted();
+  }
+  if (!store.findExperiment(plan.record.name)) store.recordExperiment(plan.record);
+  const step = plan.steps.find(({ key }) => key === run.steps.train) as Step;
+  const data = join(folder, "data");
+  cpSync(store.folder(run.steps.encode), data, { recursive: true });
+  cpSync(workerPath("morphgrid_worker"), join(folder, "morphgrid_worker"), {
+    recursive: true,
+    filter: (path) => !path.includes("__pycache__"),
+  });
+  writeTrainingJob(folder, data, settingsOf("train", step), {
+    step: { key: step.key, inputs: step.inputs, label: step.label },
+  });
+}
+
+/** Takes the model from a finished job folder into the store. Returns its step's label. */
+export async function collectJobFolder(folder: string, store: AttemptContext["store"]): Promise<string> {
+  const job = ifPresent(() => readJson<Record<string, unknown> & { step?: Step }>(join(folder, "job.json")));
+  if (!job?.step) throw new InputError(`${folder} was not written by "morphgrid job write".`);
+  const missing = [RESULT_FILE, MODEL_FILE, CODEC_FILE].find((name) => !existsSync(join(folder, name)));
+  if (missing) throw new InputError(`${folder} has no ${missing}: its training has not finished.`);
+  const step: Step = {
+    ...job.step,
+    kind: "train",
+    settings: { model: job.model, training: job.training, seed: job.seed },
+  };
+  if (stepKey("train", step.settings, step.inputs) !== step.key) {
+    throw new InputError(`${join(folder, "job.json")} was changed, or is from another version of morphgrid.`);
+  }
+  const result = readJson<TrainingResult>(join(folder, RESULT_FILE));
+  if ((await hashFile(join(folder, MODEL_FILE))) !== result.modelSha256) {
+    throw new InputError(`${join(folder, MODEL_FILE)} is damaged. Copy it again.`);
+  }
+  store.create();
+  const out = store.scratch();
+  for (const name of [RESULT_FILE, MODEL_FILE, CODEC_FILE]) cpSync(join(folder, name), join(out, name));
+  await publishStep(store, step, out, describeTraining(result));
+  updateDatabase(store);
+  return step.label;
+}

@@ -1,0 +1,127 @@
+import { copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import {
+  describeError,
+  flushToDisk,
+  hashFile,
+  Interrupted,
+  listFolder,
+  mapValues,
+  morphgridVersion,
+} from "@morphgrid/common";
+import { FORMAT, LOG_FILE, MANIFEST_FILE, type Store, type Workspace } from "@morphgrid/store";
+import { describeEvent, type RunJob, type WorkerEvent } from "@morphgrid/trainer";
+import type { Observer, Outcome } from "../events.ts";
+import { kindOfStep } from "../steps/kinds.ts";
+import type { Step, StepResult } from "../steps/step.ts";
+import { performInThread } from "./thread.ts";
+
+export interface AttemptContext {
+  store: Store;
+  signal: AbortSignal;
+  observe: Observer;
+}
+
+/** Carries out a step whose claim we hold, and publishes it. It never throws. */
+export async function attemptStep(step: Step, context: AttemptContext, runJob: RunJob): Promise<Outcome> {
+  const { store, observe } = context;
+  const workspace = store.workspace(step.key);
+  const started = performance.now();
+  observe({ type: "started", step });
+  try {
+    workspace.clear("failure");
+    workspace.log(`${step.label} (${step.key})`);
+    const { out, result } = await perform(step, workspace, context, runJob);
+    const seconds = (performance.now() - started) / 1000;
+    workspace.log(result.summary ? `done: ${result.summary}` : "done");
+    await publishStep(store, step, out, { seconds, ...result });
+    observe({ type: "finished", step, seconds, summary: result.summary });
+    return { status: "ran" };
+  } catch (error) {
+    // The step has its files if a process that took us for dead has finished it.
+    if (error instanceof Interrupted || store.hasFiles(step.key)) {
+      observe({ type: "dropped", step });
+      return { status: error instanceof Interrupted ? "stopped" : "cached" };
+    }
+    const message = describeError(error);
+    bestEffort(() => removeAttempts(workspace));
+    bestEffort(() => workspace.write("failure", { message }));
+    bestEffort(() => workspace.log(`failed: ${message}`));
+    observe({ type: "failed", step, message });
+    return { status: "failed", error };
+  }
+}
+
+/** For notes about a step. On a full disk they cannot be written, and the step itself will say so. */
+function bestEffort(write: () => void): void {
+  try {
+    write();
+  } catch {}
+}
+
+function removeAttempts({ folder }: Workspace): void {
+  for (const name of listFolder(folder)) {
+    if (name.startsWith("attempt-")) rmSync(join(folder, name), { recursive: true, force: true });
+  }
+}
+
+async function perform(
+  step: Step,
+  workspace: Workspace,
+  { store, signal, observe }: AttemptContext,
+  runJob: RunJob,
+): Promise<{ out: string; result: StepResult }> {
+  const kind = kindOfStep(step);
+  removeAttempts(workspace);
+  const out =
+    kind.runsIn === "worker" && kind.resumes ? workspace.resumable : mkdtempSync(join(workspace.folder, "attempt-"));
+  mkdirSync(out, { recursive: true });
+  const context = { step, inputs: mapValues(step.inputs, (key) => store.folder(key)), out };
+  if (kind.runsIn === "thread") return { out, result: await performInThread(context, signal) };
+
+  function onEvent(event: WorkerEvent): void {
+    const line = describeEvent(event);
+    if (line) bestEffort(() => workspace.log(line));
+    if (event.event === "warning") observe({ type: "note", message: `${step.label}: ${event.message}` });
+    if (event.event !== "progress") return;
+    const fraction = event.done / event.total;
+    bestEffort(() => workspace.write("progress", { fraction }));
+    observe({ type: "progress", step, fraction });
+  }
+  return { out, result: await kind.perform(context, runJob, { signal, onEvent }) };
+}
+
+/** Moves a filled folder into the store with its manifest, and removes the step's workspace. */
+export async function publishStep(store: Store, step: Step, out: string, result: StepResult): Promise<void> {
+  const { key, kind, settings, inputs } = step;
+  const { version, portable } = kindOfStep(step);
+  const files: Record<string, string> = {};
+  for (const name of listFolder(out)) {
+    if (name.endsWith(".partial")) rmSync(join(out, name));
+    else if (name !== LOG_FILE && name !== MANIFEST_FILE) {
+      files[name] = await hashFile(join(out, name));
+      flushToDisk(join(out, name));
+    }
+  }
+  const workspace = store.workspace(key);
+  if (existsSync(workspace.logFile)) copyFileSync(workspace.logFile, join(out, LOG_FILE));
+  const { facts, summary, curve, scores, seconds = 0 } = result;
+  store.publish(out, {
+    format: FORMAT,
+    key,
+    kind,
+    version,
+    settings,
+    inputs,
+    files,
+    portable,
+    facts: { ...facts },
+    summary,
+    curve,
+    scores,
+    morphgrid: morphgridVersion(),
+    seconds: Number(seconds.toFixed(2)),
+    finished: new Date().toISOString(),
+  });
+  bestEffort(() => rmSync(workspace.folder, { recursive: true, force: true }));
+}

@@ -1,0 +1,84 @@
+import { availableParallelism } from "node:os";
+import { InputError, plural } from "@morphgrid/common";
+import type { Placement, PythonInfo } from "@morphgrid/trainer";
+import { needsWorker, settingsOf } from "../steps/kinds.ts";
+import type { Step } from "../steps/step.ts";
+
+export interface ResourceOptions {
+  /** Steps at once. By default, one for each core. */
+  jobs?: number;
+  /** CPU threads for each run. By default, the cores are shared out. */
+  threads?: number;
+  device?: "auto" | "cpu" | "cuda";
+  /** By default, several small models or one large. */
+  runsPerGpu?: number;
+}
+
+/** A model below this many weights outside its embeddings leaves most of a modern card idle. */
+const SMALL_MODEL_WEIGHTS = 15e6;
+const SMALL_RUNS_PER_GPU = 4;
+/** Small matrices gain nothing from more. */
+const MAX_THREADS = 8;
+
+function isSmall(step: Step): boolean {
+  if (step.kind !== "train") return true;
+  const { encoderLayers, decoderLayers, width, feedForward } = settingsOf("train", step).model;
+  const attention = 4 * width * (encoderLayers + 2 * decoderLayers);
+  return width * (attention + 2 * feedForward * (encoderLayers + decoderLayers)) < SMALL_MODEL_WEIGHTS;
+}
+
+/** Hands out cores and GPUs. */
+export class Resources {
+  readonly jobs: number;
+  readonly threads: number;
+  readonly gpus: readonly string[];
+  /** The share of each GPU that is taken. */
+  readonly #loads: number[];
+  #running = 0;
+
+  /**
+   * `runs` counts the experiment's trainings, finished or not. Rounding differs with the number of
+   * threads, so that number must not depend on how much is left to do.
+   */
+  constructor(
+    private readonly options: ResourceOptions,
+    runs: number,
+    python?: Pick<PythonInfo, "gpus" | "torch">,
+    cores = availableParallelism(),
+  ) {
+    if (python && options.device === "cuda" && python.gpus.length === 0) {
+      throw new InputError(`A GPU was asked for, but PyTorch ${python.torch} finds none on this machine.`);
+    }
+    this.gpus = options.device === "cpu" ? [] : (python?.gpus ?? []);
+    this.#loads = this.gpus.map(() => 0);
+    const share = Math.floor(cores / Math.max(1, Math.min(options.jobs ?? cores, runs)));
+    this.threads = options.threads ?? (this.gpus.length > 0 ? 1 : Math.min(MAX_THREADS, Math.max(1, share)));
+    const fitting = Math.max(1, Math.floor(cores / this.threads));
+    // A run on a GPU hardly needs a core, so there the user's number stands.
+    this.jobs =
+      this.gpus.length > 0
+        ? (options.jobs ?? Math.max(cores, this.gpus.length))
+        : Math.min(options.jobs ?? cores, fitting);
+  }
+
+  describe(): string {
+    if (this.gpus.length > 0)
+      return `Training on ${plural(this.gpus.length, "GPU")}: ${[...new Set(this.gpus)].join(", ")}.`;
+    return `Training on the CPU: ${plural(this.jobs, "job")} at once, with ${plural(this.threads, "thread")} each.`;
+  }
+
+  /** A place for the step, if one is free now. */
+  acquire(step: Step): (Placement & { release(): void }) | undefined {
+    if (this.#running >= this.jobs) return undefined;
+    const loads = this.#loads;
+    const gpu = loads.length > 0 && needsWorker(step) ? loads.indexOf(Math.min(...loads)) : undefined;
+    const share = gpu === undefined ? 0 : 1 / (this.options.runsPerGpu ?? (isSmall(step) ? SMALL_RUNS_PER_GPU : 1));
+    if (gpu !== undefined && loads[gpu] + share > 1.001) return undefined;
+    const change = (sign: number): void => {
+      this.#running += sign;
+      if (gpu !== undefined) loads[gpu] += sign * share;
+    };
+    change(1);
+    return { gpu, together: step.kind === "train", release: () => change(-1) };
+  }
+}

@@ -1,0 +1,24 @@
+import type { Store } from "@morphgrid/store";
+import type { Plan } from "./plan.ts";
+import type { Step } from "./steps/step.ts";
+
+/** The steps that must run so that these have their files, in the plan's order. */
+export function stepsNeededFor(wanted: Iterable<string>, steps: readonly Step[], store: Store): Step[] {
+  const needed = new Set(wanted);
+  const pending: Step[] = [];
+  for (const step of steps.toReversed()) {
+    if (!needed.has(step.key) || store.hasFiles(step.key)) continue;
+    pending.push(step);
+    for (const input of Object.values(step.inputs)) needed.add(input);
+  }
+  return pending.reverse();
+}
+
+/**
+ * What is left to do. It works back from the scores, so an imported run counts as done although
+ * its model is not here, unless `models` are wanted too.
+ */
+export function pendingSteps({ record, steps }: Plan, store: Store, models = false): Step[] {
+  const wanted = record.runs.flatMap((run) => [run.steps.score, run.steps.copy, ...(models ? [run.steps.train] : [])]);
+  return stepsNeededFor(wanted, steps, store);
+}

@@ -1,0 +1,114 @@
+import { InputError } from "@morphgrid/common";
+import { announceCoordinator, type Store, updateDatabase } from "@morphgrid/store";
+import { ensurePython, inspectPython, type PythonInfo } from "@morphgrid/trainer";
+import type { Observer, Outcome, Outcomes } from "./events.ts";
+import type { AttemptContext } from "./local/attempt.ts";
+import { executeLocally, type WorkerSettings } from "./local/executor.ts";
+import { type ResourceOptions, Resources } from "./local/resources.ts";
+import { pendingSteps } from "./pending.ts";
+import type { Plan } from "./plan.ts";
+import { SlurmExecutor } from "./slurm/executor.ts";
+import type { Profile } from "./slurm/profile.ts";
+import { needsWorker } from "./steps/kinds.ts";
+import type { Step } from "./steps/step.ts";
+
+export interface RunOptions extends ResourceOptions, Omit<WorkerSettings, "python"> {
+  /** With a profile, steps go to Slurm. */
+  slurm?: Profile;
+  /** Returns once the input is checked and, on Slurm, the jobs are submitted. */
+  detach?: boolean;
+  /** Also trains finished runs whose models are not in the store. */
+  models?: boolean;
+  signal: AbortSignal;
+  observe: Observer;
+}
+
+export type StepCounts = Record<"total" | Outcome["status"], number>;
+
+/** Runs what is not done yet. Bad input is thrown before any training starts. */
+export async function runPlan(plan: Plan, store: Store, options: RunOptions): Promise<StepCounts> {
+  store.create();
+  const cancelled = new AbortController();
+  const leave = announceCoordinator(store, plan.record.name, () => cancelled.abort());
+  const context = { store, observe: options.observe, signal: AbortSignal.any([options.signal, cancelled.signal]) };
+  try {
+    const pending = pendingSteps(plan, store, options.models);
+    options.observe({ type: "planned", steps: pending, total: plan.steps.length });
+    const outcomes = await prepareCorpora(pending, context, options);
+    // Only now, so that a mistake in the file does not replace the record of the last good version.
+    store.recordExperiment(plan.record);
+    const rest = pending.filter((step) => !outcomes.has(step.key));
+    if (rest.length > 0 && !context.signal.aborted) {
+      const later = await (options.slurm
+        ? runOnSlurm(rest, context, options, options.slurm)
+        : runHere(rest, plan, context, options));
+      for (const [key, outcome] of later) outcomes.set(key, outcome);
+    }
+    updateDatabase(store);
+    const total = plan.steps.length;
+    const counts: StepCounts = {
+      total,
+      cached: total - pending.length,
+      ran: 0,
+      failed: 0,
+      blocked: 0,
+      stopped: 0,
+      submitted: 0,
+    };
+    for (const { key } of pending) counts[outcomes.get(key)?.status ?? "stopped"]++;
+    return counts;
+  } finally {
+    leave();
+  }
+}
+
+/** Corpora are read first and on this machine, where a fault reaches the user at once. */
+async function prepareCorpora(
+  pending: readonly Step[],
+  context: AttemptContext,
+  { jobs }: RunOptions,
+): Promise<Outcomes> {
+  const corpora = pending.filter((step) => step.kind === "corpus");
+  const observe: Observer = (event) =>
+    context.observe(event.type === "failed" ? { type: "dropped", step: event.step } : event);
+  const outcomes = await executeLocally(corpora, { ...context, observe }, new Resources({ jobs, threads: 1 }, 1));
+  for (const outcome of outcomes.values()) if (outcome.status === "failed") throw outcome.error;
+  return outcomes;
+}
+
+async function checkPython(steps: readonly Step[], { observe }: AttemptContext): Promise<PythonInfo | undefined> {
+  if (!steps.some(needsWorker)) return undefined;
+  return inspectPython(await ensurePython((message) => observe({ type: "note", message })));
+}
+
+async function runHere(
+  steps: readonly Step[],
+  plan: Plan,
+  context: AttemptContext,
+  options: RunOptions,
+): Promise<Outcomes> {
+  const python = await checkPython(steps, context);
+  const resources = new Resources(options, plan.steps.filter((step) => step.kind === "train").length, python);
+  if (options.detach) return new Map(steps.map(({ key }) => [key, { status: "submitted" }]));
+  if (python) context.observe({ type: "note", message: resources.describe() });
+  return executeLocally(steps, context, resources, { ...options, python: python?.path });
+}
+
+async function runOnSlurm(
+  steps: readonly Step[],
+  context: AttemptContext,
+  options: RunOptions,
+  profile: Profile,
+): Promise<Outcomes> {
+  const { device, jobs, threads, runsPerGpu, checkpointSeconds, hangSeconds } = options;
+  if ((jobs ?? threads ?? runsPerGpu) !== undefined || (device ?? "auto") !== "auto") {
+    throw new InputError(
+      "On Slurm, cores and GPUs come from the profile: --jobs, --threads, --device and --runs-per-gpu do not apply.",
+    );
+  }
+  const python = profile.python ?? (await checkPython(steps, context))?.path;
+  const executor = new SlurmExecutor(steps, context, profile, { python, checkpointSeconds, hangSeconds });
+  await executor.submit();
+  if (!options.detach) await executor.wait();
+  return executor.outcomes;
+}

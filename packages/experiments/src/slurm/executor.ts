@@ -1,0 +1,141 @@
+import { setTimeout } from "node:timers/promises";
+import { describeError, InputError, plural } from "@morphgrid/common";
+import { stepState } from "@morphgrid/store";
+import type { Outcomes } from "../events.ts";
+import type { AttemptContext } from "../local/attempt.ts";
+import type { WorkerSettings } from "../local/executor.ts";
+import type { Step } from "../steps/step.ts";
+import type { Profile } from "./profile.ts";
+import { type Review, reviewJobs } from "./review.ts";
+import { groupIntoJobs, submitSteps } from "./submit.ts";
+
+/** With the default polling, a minute: as long as NFS may hide a new folder. */
+const LAG_POLLS = 6;
+const MAX_SILENT_POLLS = 60;
+
+/** Submits every step at once, with dependencies, so that the jobs need nobody to watch them. */
+export class SlurmExecutor {
+  readonly outcomes: Outcomes = new Map();
+  readonly #started = new Set<string>();
+  readonly #lagging = new Map<string, number>();
+
+  constructor(
+    private readonly steps: readonly Step[],
+    private readonly context: AttemptContext,
+    private readonly profile: Profile,
+    private readonly worker: WorkerSettings,
+  ) {}
+
+  /** Submits what has no job yet. Jobs from an earlier command are left to go on. */
+  async submit(): Promise<void> {
+    const { store, observe } = this.context;
+    const review = await this.#review(this.steps, 3);
+    if (!review) return;
+    const fresh = this.steps.filter(({ key }) => !review.active.has(key) && !store.hasFiles(key));
+    const jobs = await this.#submit(fresh);
+    const earlier = new Set([...review.active.values()].map(({ id }) => id)).size;
+    observe({
+      type: "note",
+      message: `Submitted ${plural(jobs, "job")} to Slurm${earlier ? `; ${earlier} already there` : ""}.`,
+    });
+    for (const { key } of this.steps) if (!this.outcomes.has(key)) this.outcomes.set(key, { status: "submitted" });
+  }
+
+  /** What makes sbatch refuse one job nearly always holds for the rest, so the first refusal is the end. */
+  async #submit(steps: readonly Step[]): Promise<number> {
+    const { store, observe, signal } = this.context;
+    const jobs = groupIntoJobs(steps);
+    for (const [i, job] of jobs.entries()) {
+      try {
+        if (!signal.aborted) {
+          await submitSteps(store, job, this.profile, this.worker);
+          continue;
+        }
+        for (const { key } of jobs.slice(i).flat()) this.outcomes.set(key, { status: "stopped" });
+      } catch (error) {
+        if (error instanceof InputError) throw error;
+        for (const { key } of jobs.slice(i).flat()) this.outcomes.set(key, { status: "blocked" });
+        this.outcomes.set(job[0].key, { status: "failed", error });
+        store.workspace(job[0].key).write("failure", { message: describeError(error) });
+        observe({ type: "failed", step: job[0], message: describeError(error) });
+      }
+      return i;
+    }
+    return jobs.length;
+  }
+
+  /** Waits until every job has ended, or until it is told to stop; the jobs then go on. */
+  async wait(): Promise<void> {
+    while (true) {
+      const open = this.steps.filter(({ key }) => this.outcomes.get(key)?.status === "submitted");
+      if (open.length === 0 || !(await this.#pause())) return;
+      const review = await this.#review(open, MAX_SILENT_POLLS, (name) => {
+        this.#lagging.set(name, (this.#lagging.get(name) ?? 0) + 1);
+        return (this.#lagging.get(name) ?? 0) <= LAG_POLLS;
+      });
+      if (!review) return;
+      const again = open.filter(({ key }) => review.resumable.includes(key));
+      for (const [step] of groupIntoJobs(again)) {
+        const reason = this.context.store.workspace(step.key).read("failure")?.message;
+        this.context.observe({ type: "note", message: `${step.label}: ${reason}; it will resume in a new job` });
+      }
+      await this.#submit(again);
+      for (const step of open) if (!again.includes(step)) this.#follow(step, review);
+    }
+  }
+
+  async #pause(): Promise<boolean> {
+    return setTimeout(this.profile.pollSeconds * 1000, true, { signal: this.context.signal }).catch(() => false);
+  }
+
+  /** A controller that is busy or restarting says nothing about the jobs, so ask again. */
+  async #review(
+    steps: readonly Step[],
+    tries: number,
+    mayLag?: (name: string) => boolean,
+  ): Promise<Review | undefined> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await reviewJobs(
+          this.context.store,
+          steps.map(({ key }) => key),
+          mayLag,
+        );
+      } catch (error) {
+        if (error instanceof InputError) throw error;
+        if (attempt === tries)
+          throw new Error(`Slurm does not answer (${describeError(error)}). Submitted jobs are left as they are.`);
+        if (!(await this.#pause())) return undefined;
+      }
+    }
+  }
+
+  #follow(step: Step, { active }: Review): void {
+    const { store, observe } = this.context;
+    const { key } = step;
+    const workspace = store.workspace(key);
+    if (store.hasFiles(key)) {
+      this.outcomes.set(key, { status: "ran" });
+      const { seconds = 0, summary } = store.manifest(key) ?? {};
+      observe({ type: "finished", step, seconds, summary });
+    } else if (active.has(key) || workspace.read("submission")) {
+      if (stepState(store, key).status !== "running") return;
+      if (!this.#started.has(key)) observe({ type: "started", step });
+      this.#started.add(key);
+      const progress = workspace.read("progress");
+      if (progress) observe({ type: "progress", step, fraction: progress.fraction });
+    } else {
+      const blocked = Object.values(step.inputs).some((input) =>
+        ["failed", "blocked"].includes(this.outcomes.get(input)?.status ?? ""),
+      );
+      const message = blocked ? undefined : workspace.read("failure")?.message;
+      // Slurm cancels the jobs behind a failed one. That is not a second failure.
+      if (blocked) workspace.clear("failure");
+      this.outcomes.set(
+        key,
+        message ? { status: "failed", error: new Error(message) } : { status: blocked ? "blocked" : "stopped" },
+      );
+      observe(message ? { type: "failed", step, message } : { type: "dropped", step });
+    }
+  }
+}

@@ -1,0 +1,59 @@
+import { once } from "node:events";
+import { describeError, readJson } from "@morphgrid/common";
+import { inspectPython } from "@morphgrid/trainer";
+import type { AttemptContext } from "../local/attempt.ts";
+import { executeLocally } from "../local/executor.ts";
+import { Resources } from "../local/resources.ts";
+import { needsWorker } from "../steps/kinds.ts";
+import { requeueJob } from "./commands.ts";
+import { lastCheckpointTime } from "./review.ts";
+import type { JobFile } from "./submit.ts";
+
+/**
+ * What runs inside a Slurm job. It writes only its own steps' folders, never the database.
+ * Returns whether all its steps are done.
+ */
+export async function runSlurmJob(file: string, { store, signal, observe }: AttemptContext): Promise<boolean> {
+  const job = readJson<JobFile>(file);
+  const started = Date.now();
+  const timeUp = new AbortController();
+  process.on("SIGUSR2", () => timeUp.abort());
+  const steps = job.steps.filter((step) => !store.hasFiles(step.key));
+  observe({ type: "planned", steps, total: steps.length });
+
+  const python =
+    steps.some(needsWorker) && job.device === "cuda" ? await inspectPython(job.worker.python as string) : undefined;
+  const resources = new Resources({ jobs: 1, threads: job.threads, device: job.device }, 1, python);
+  // Only training can save its state, so any other step is better left to finish if it can.
+  const stop = new AbortController();
+  const stopIfTraining = (): void => {
+    if (steps[0]?.kind === "train" && !store.hasFiles(steps[0].key)) stop.abort();
+  };
+  timeUp.signal.addEventListener("abort", stopIfTraining);
+  if (timeUp.signal.aborted) stopIfTraining();
+  await executeLocally(
+    steps,
+    { store, observe, signal: AbortSignal.any([signal, stop.signal]) },
+    resources,
+    job.worker,
+  );
+
+  const next = steps.find((step) => !store.hasFiles(step.key));
+  if (!next) return true;
+  if (!stop.signal.aborted || signal.aborted) return false;
+  if (next === steps[0] && lastCheckpointTime(store, next.key) < started) {
+    store
+      .workspace(next.key)
+      .write("failure", { message: "the time limit leaves no room to train; raise time in the profile" });
+    return false;
+  }
+  // The job keeps its id, so the jobs that depend on it go on waiting.
+  observe({ type: "note", message: "The time limit is near, so this job goes back into the queue and will resume." });
+  await requeueJob(process.env.SLURM_JOB_ID ?? "").catch((error) =>
+    observe({ type: "note", message: `Slurm would not requeue it: ${describeError(error)}` }),
+  );
+  // Either way Slurm now ends the job. As TIMEOUT, it is submitted again by a waiting "morphgrid run".
+  const keepAlive = setTimeout(() => {}, 300_000);
+  if (!signal.aborted) await once(signal, "abort").finally(() => clearTimeout(keepAlive));
+  return false;
+}

@@ -1,0 +1,99 @@
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { groupBy, ifPresent, listFolder } from "@morphgrid/common";
+import type { Store } from "@morphgrid/store";
+import { CHECKPOINT_FOLDER } from "@morphgrid/trainer";
+import { accountedState, cancelJobs, type QueueEntry, readQueue } from "./commands.ts";
+import { jobLog } from "./submit.ts";
+
+/** The states in which a job has ended, from squeue's manual. Every other one means that it goes on. */
+const ENDINGS: Record<string, string> = {
+  BOOT_FAIL: "could not start on its node",
+  CANCELLED: "was cancelled",
+  COMPLETED: "ended without results",
+  DEADLINE: "missed its deadline",
+  FAILED: "failed",
+  NODE_FAIL: "lost its node",
+  OUT_OF_MEMORY: "ran out of memory; raise memory in the profile",
+  PREEMPTED: "was pre-empted",
+  TIMEOUT: "reached its time limit",
+  UNKNOWN: "left the queue without results",
+};
+const RESUMABLE = ["NODE_FAIL", "PREEMPTED", "TIMEOUT"];
+/** Reasons for which a pending job would wait for ever. */
+const HOPELESS =
+  /^(DependencyNeverSatisfied|Partition(TimeLimit|NodeLimit|Config)|BadConstraints|Invalid(Account|QOS)|JobHoldMaxRequeue|launch.failed.requeued.held|(QOS|Assoc)(Max\w+PerJob\w*|Min\w+))/;
+/** How long a job may be missing from the queue because sbatch has not answered yet. */
+const SUBMITTING_MS = 130_000;
+
+export interface Review {
+  /** The entry of each step's job, where that job goes on. */
+  active: Map<string, QueueEntry>;
+  /** Steps whose job was cut short after it had made progress. */
+  resumable: string[];
+}
+
+export function lastCheckpointTime(store: Store, key: string): number {
+  const folder = join(store.workspace(key).resumable, CHECKPOINT_FOLDER);
+  const newest = listFolder(folder).findLast((name) => name.endsWith(".safetensors"));
+  return (newest && ifPresent(() => statSync(join(folder, newest)).mtimeMs)) || 0;
+}
+
+/**
+ * Asks Slurm about the jobs of these steps, given in the order of their chains. Where a job has
+ * ended, its first unfinished step is marked as failed, with the reason. Results come from the
+ * step folders alone, never from exit codes. If Slurm does not answer, this throws and marks nothing.
+ *
+ * `mayLag` says whether a job that seems to have succeeded gets more time for NFS to show its files.
+ */
+export async function reviewJobs(
+  store: Store,
+  keys: readonly string[],
+  mayLag: (name: string) => boolean = () => false,
+): Promise<Review> {
+  const review: Review = { active: new Map(), resumable: [] };
+  const submissions = keys.flatMap((key) => {
+    const submission = store.hasFiles(key) ? undefined : store.workspace(key).read("submission");
+    return submission ? [{ key, ...submission }] : [];
+  });
+  if (submissions.length === 0) return review;
+  const queue = await readQueue();
+  for (const [name, steps] of groupBy(submissions, (submission) => submission.name)) {
+    const entry = queue.get(name);
+    const { submitted, id = entry?.id } = steps[0];
+    const hopeless = entry?.state === "PENDING" && HOPELESS.test(entry.reason);
+    const state = entry?.state ?? (id && (await accountedState(id))) ?? "UNKNOWN";
+    const waiting = id
+      ? ["COMPLETED", "UNKNOWN"].includes(state) && mayLag(name)
+      : Date.now() - submitted < SUBMITTING_MS;
+    if (hopeless) await cancelJobs([entry.id]);
+    else if (waiting || !(state in ENDINGS)) {
+      for (const { key } of steps) review.active.set(key, entry ?? { id: id ?? name, state, reason: "" });
+      continue;
+    }
+    const unfinished = steps.map(({ key }) => key).filter((key) => !store.hasFiles(key));
+    if (unfinished.length === 0) continue;
+    const workspaces = unfinished.map((key) => store.workspace(key));
+    if (!workspaces.some((workspace) => workspace.read("failure")) || state === "OUT_OF_MEMORY") {
+      const lastWords =
+        state === "FAILED" && ifPresent(() => readFileSync(jobLog(store, name), "utf8").trim().split("\n").at(-1));
+      const cause = hopeless ? `can never start (${entry.reason})` : `${ENDINGS[state]} (${state})`;
+      workspaces[0].write("failure", {
+        message: `Slurm job ${id ?? name} ${cause}${lastWords ? `: ${lastWords}` : ""}`,
+      });
+      if (RESUMABLE.includes(state) && lastCheckpointTime(store, unfinished[0]) > submitted)
+        review.resumable.push(...unfinished);
+    }
+    for (const workspace of workspaces) workspace.clear("submission");
+  }
+  return review;
+}
+
+/** Cancels the jobs of these steps, and returns how many there were. Their checkpoints stay. */
+export async function cancelSubmissions(store: Store, keys: readonly string[]): Promise<number> {
+  const { active } = await reviewJobs(store, keys);
+  const ids = [...new Set([...active.values()].map(({ id }) => id))].filter((id) => /^\d+$/.test(id));
+  await cancelJobs(ids);
+  for (const key of active.keys()) store.workspace(key).clear("submission");
+  return ids.length;
+}

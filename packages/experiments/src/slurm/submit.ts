@@ -1,0 +1,86 @@
+import { randomUUID } from "node:crypto";
+import { mkdirSync } from "node:fs";
+import { describeError, groupBy, InputError, shippedPath, writeJson } from "@morphgrid/common";
+import type { Store } from "@morphgrid/store";
+import type { WorkerSettings } from "../local/executor.ts";
+import { needsWorker } from "../steps/kinds.ts";
+import type { Step } from "../steps/step.ts";
+import { submitJob } from "./commands.ts";
+import { type Profile, resourceOptions } from "./profile.ts";
+
+/** What a Slurm job is to do. */
+export interface JobFile {
+  steps: Step[];
+  threads: number;
+  device: "cpu" | "cuda";
+  worker: WorkerSettings;
+}
+
+/** Time to save a checkpoint. Slurm may send the warning up to a minute earlier still. */
+const WARNING_SECONDS = 60;
+
+export function jobLog(store: Store, name: string): string {
+  return store.path("slurm", `${name}.log`);
+}
+
+function shellQuote(text: string): string {
+  return `'${text.replaceAll("'", String.raw`'\''`)}'`;
+}
+
+/** A run trains, translates and scores in one job, so that it queues once. Shared steps get a job each. */
+export function groupIntoJobs(steps: readonly Step[]): Step[][] {
+  const leaders = new Map<string, string>();
+  for (const { key, inputs } of steps) leaders.set(key, leaders.get(inputs.translate ?? inputs.train) ?? key);
+  return [...groupBy(steps, (step) => leaders.get(step.key)).values()];
+}
+
+/** Submits steps as one job, to start when the jobs of their inputs have succeeded. */
+export async function submitSteps(
+  store: Store,
+  steps: Step[],
+  profile: Profile,
+  worker: WorkerSettings,
+): Promise<string> {
+  const forWorker = steps.some(needsWorker);
+  const name = `morphgrid-${steps[0].key}-${randomUUID().slice(0, 8)}`;
+  const file = store.path("slurm", `${name}.json`);
+  const job: JobFile = { steps, threads: profile.cpus ?? 1, device: profile.gpus > 0 ? "cuda" : "cpu", worker };
+  mkdirSync(store.path("slurm"), { recursive: true });
+  writeJson(file, job);
+
+  const inputs = steps.flatMap((step) => Object.values(step.inputs)).filter((key) => !store.hasFiles(key));
+  const after = new Set(inputs.flatMap((key) => store.workspace(key).read("submission")?.id ?? []));
+  const options = [
+    `--job-name=${name}`,
+    `--chdir=${store.root}`,
+    `--output=slurm/${name}.log`,
+    "--open-mode=append",
+    "--nodes=1",
+    "--ntasks=1",
+    "--requeue",
+    // Node keeps SIGUSR1 for its debugger.
+    `--signal=B:USR2@${WARNING_SECONDS}`,
+    ...(after.size > 0 ? [`--dependency=afterok:${[...after].join(":")}`, "--kill-on-invalid-dep=yes"] : []),
+    ...resourceOptions(profile, forWorker),
+  ];
+  const command = [process.execPath, shippedPath("bin", "morphgrid.js"), "slurm-job", file, "--store", store.root];
+  const script = ["#!/bin/bash", "set -e", ...profile.setup, `exec ${command.map(shellQuote).join(" ")}`, ""].join(
+    "\n",
+  );
+
+  // The name is noted first, so that the job is found even if we are killed before sbatch answers.
+  const workspaces = steps.map((step) => store.workspace(step.key));
+  const submitted = Date.now();
+  for (const workspace of workspaces) {
+    workspace.clear("failure");
+    workspace.write("submission", { name, submitted });
+  }
+  try {
+    const id = await submitJob(options, script);
+    for (const workspace of workspaces) workspace.write("submission", { name, id, submitted });
+    return id;
+  } catch (error) {
+    for (const workspace of workspaces) workspace.clear("submission");
+    throw error instanceof InputError ? error : new Error(`sbatch refused the job: ${describeError(error)}`);
+  }
+}

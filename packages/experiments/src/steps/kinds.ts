@@ -1,0 +1,28 @@
+import { corpus } from "./corpus.ts";
+import { encode } from "./encode.ts";
+import { score } from "./score.ts";
+import { segmenter } from "./segmenter.ts";
+import type { Step, StepKind } from "./step.ts";
+import { train } from "./train.ts";
+import { translate } from "./translate.ts";
+
+export const KINDS = { corpus, segmenter, encode, train, translate, score };
+
+export type KindName = keyof typeof KINDS;
+export type SettingsOf<Name extends KindName> = Parameters<(typeof KINDS)[Name]["perform"]>[0]["step"]["settings"];
+
+/** The planner gives each step the settings of its kind; as plain data, a step no longer says so. */
+export function kindOfStep(step: Step): StepKind {
+  return KINDS[step.kind as KindName] as unknown as StepKind;
+}
+
+export function settingsOf<Name extends KindName>(
+  _kind: Name,
+  step: { settings: Record<string, unknown> },
+): SettingsOf<Name> {
+  return step.settings as SettingsOf<Name>;
+}
+
+export function needsWorker(step: Step): boolean {
+  return kindOfStep(step).runsIn === "worker";
+}
