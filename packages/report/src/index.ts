@@ -1,0 +1,5 @@
+export * from "./comparison.ts";
+export * from "./report.ts";
+export { type RunResult, readResults, resultsTable, type Study } from "./results.ts";
+export * from "./table.ts";
+export { comparisonTable } from "./verdicts.ts";
