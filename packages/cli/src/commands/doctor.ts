@@ -1,0 +1,20 @@
+import { checkInstallation } from "@morphgrid/experiments";
+import { ensurePython } from "@morphgrid/trainer";
+import type { Command } from "commander";
+import { addCommand, type Format, formatOption, storeOf } from "../options.ts";
+import { EXIT, print, say } from "../output.ts";
+
+export function addDoctorCommand(program: Command): void {
+  addCommand(program, "doctor", "show what is installed", "doctor --install")
+    .option("--install", "make the worker's Python environment now, if it is not there")
+    .addOption(formatOption())
+    .action(async (flags: { install?: boolean; format: Format }, command: Command) => {
+      if (flags.install) await ensurePython(say);
+      const checks = await checkInstallation(storeOf(command));
+      print(flags.format, checks, () => ({
+        columns: [{ title: "part" }, { title: "status" }, { title: "detail" }],
+        rows: checks.map(({ part, status, detail }) => [part, status, detail]),
+      }));
+      if (checks.some(({ status }) => status === "fault")) process.exitCode = EXIT.failed;
+    });
+}

@@ -1,0 +1,51 @@
+import { canonicalJson, formatDuration, groupBy, plural } from "@morphgrid/common";
+import { type Experiment, estimateTime, hashCorpora, pendingSteps, planExperiment } from "@morphgrid/experiments";
+import { kindOf, type Store, stepKeys } from "@morphgrid/store";
+import type { Format } from "../options.ts";
+import { print, say } from "../output.ts";
+
+/** Shows the cells, and how many of each cell's steps are done. It records nothing. */
+export async function dryRun(experiment: Experiment, store: Store, format: Format, models = false): Promise<void> {
+  const plan = planExperiment(
+    experiment,
+    await hashCorpora(experiment, (message) => say(`Not ready to run: ${message}`)),
+  );
+  const pending = pendingSteps(plan, store, models);
+  const toDo = new Set(pending.map(({ key }) => key));
+  const estimate = await estimateTime(plan, pending, store);
+  const { axes, runs } = plan.record;
+  const kinds = [...new Set(plan.steps.map(({ kind }) => kind))].sort(
+    (a, b) => Number(a === "score") - Number(b === "score"),
+  );
+  const cells = [...groupBy(runs, (run) => canonicalJson(run.cell)).values()].map((cellRuns) => ({
+    cell: cellRuns[0].cell,
+    seeds: cellRuns.map((run) => run.seed),
+    steps: stepKeys({ runs: cellRuns }).map((key) => ({ key, kind: kindOf(key), done: !toDo.has(key) })),
+  }));
+  const total = plan.steps.length;
+  const steps = { total, cached: total - pending.length, ran: 0, failed: 0, pending: pending.length };
+  const notes = [
+    `${plural(cells.length, "cell")}, ${plural(runs.length, "run")}, ${plural(total, "step")}: ${steps.cached} done, ${pending.length} to do.`,
+  ];
+  if (estimate && estimate.seconds > 0) {
+    const rest = estimate.unknown > 0 ? ` That leaves out ${plural(estimate.unknown, "run")} unlike any recorded.` : "";
+    notes.push(
+      `Training: about ${formatDuration(estimate.seconds)} on ${estimate.device}, one run at a time, if none stops early.${rest}`,
+    );
+  } else if (pending.some(({ kind }) => kind === "train")) {
+    notes.push("No time estimate yet: that needs one finished run of this model size.");
+  }
+  print(format, { steps, cells, estimate: estimate ?? null }, () => ({
+    columns: [...axes, "seeds", ...kinds].map((title) => ({ title })),
+    rows: cells.map((cell) => [
+      ...axes.map((axis) => cell.cell[axis]),
+      cell.seeds.length > 6 ? plural(cell.seeds.length, "seed") : cell.seeds.join(", "),
+      ...kinds.map((kind) => {
+        const ofKind = cell.steps.filter((step) => step.kind === kind);
+        const done = ofKind.filter((step) => step.done).length;
+        return done === ofKind.length ? "done" : done === 0 ? "to do" : `${done} of ${ofKind.length}`;
+      }),
+    ]),
+    notes,
+  }));
+}
