@@ -1,5 +1,7 @@
 import { closest } from "fastest-levenshtein";
 
+export { distance as editDistance } from "fastest-levenshtein";
+
 /** "1 run", "1,200 runs". */
 export function plural(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

@@ -64,14 +64,15 @@ export function direction({ source, target, reverse }: CorpusSettings): Language
   return reverse ? { source: target, target: source } : { source, target };
 }
 
-/** The input with each file name replaced, in one form however the user wrote it. */
+/** The input with each file name replaced, source first, in one form however the user wrote it. */
 export function mapFiles<T extends CorpusInput>(input: T, replace: (path: string) => string): T {
   const given: CorpusInput = input;
   if (typeof given === "string") return { file: replace(given) } as T;
   if ("file" in given) return { ...given, file: replace(given.file) } as T;
   if (!("source" in given)) return input;
+  const source = replace(given.source);
   const targets = [given.target].flat().map((path) => replace(path));
-  return { source: replace(given.source), target: targets.length === 1 ? targets[0] : targets } as T;
+  return { source, target: targets.length === 1 ? targets[0] : targets } as T;
 }
 
 export function filesOf(input: CorpusInput): string[] {

@@ -13,59 +13,67 @@ function barLabel(row: Comparison, axes: readonly string[]): string {
   return `${describeLabels(row.cell, axes) || "all runs"}${row.stillImproving ? " †" : ""}${remarks && ` (${remarks})`}`;
 }
 
+type Panel = Extract<TopLevelSpec, { vconcat: unknown }>["vconcat"][number];
+
+function barPanel(
+  title: string,
+  rows: readonly Comparison[],
+  axes: readonly string[],
+  x: object,
+  color: object,
+): Panel {
+  const values = rows.map((row) => {
+    // With two seeds an interval can reach past the ends of the scale.
+    const [low, high] = [row.meanLow, row.meanHigh].map((end) => end && Math.min(100, Math.max(0, end)));
+    return {
+      bar: barLabel(row, axes),
+      mean: row.mean,
+      low,
+      high,
+      scores: row.scores,
+      copy: row.copy,
+      verdict: row.verdict,
+    };
+  });
+  const y = { field: "bar", type: "nominal", title: null, scale: { domain: values.map(({ bar }) => bar) } } as const;
+  return {
+    title: title ? { text: title, fontSize: 12, offset: 4 } : undefined,
+    data: { values },
+    width: 420,
+    height: 26 * values.length,
+    layer: [
+      { mark: { type: "bar", height: 18 }, encoding: { y, x: { ...x, field: "mean", stack: null }, color } },
+      {
+        mark: { type: "tick", color: "black", size: 26, thickness: 1, opacity: 0.6 },
+        encoding: { y, x: { ...x, field: "copy" } },
+      },
+      { mark: { type: "rule", strokeWidth: 1.2 }, encoding: { y, x: { ...x, field: "low" }, x2: { field: "high" } } },
+      {
+        transform: [{ flatten: ["scores"], as: ["score"] }],
+        mark: { type: "circle", size: 26, fill: "white", stroke: "black", strokeWidth: 1, opacity: 1 },
+        encoding: { y, x: { ...x, field: "score" } },
+      },
+    ],
+  };
+}
+
 /** A bar for each cell, in a panel for each baseline. A cell without results keeps its labelled place. */
 export function barFigure(record: ExperimentRecord, rows: readonly Comparison[], testSet: string): TopLevelSpec {
   const compared = record.axes.filter((axis) => axis in record.baseline);
   const barAxes = compared.length > 0 ? compared : record.axes;
   const panelAxes = record.axes.filter((axis) => !barAxes.includes(axis));
   const panels = groupBy(rows, (row) => describeLabels(row.cell, panelAxes));
-  const values = [...panels].flatMap(([panel, cells]) =>
-    cells.map((row) => {
-      const { mean, meanLow, meanHigh, scores, copy, verdict } = row;
-      // With two seeds an interval can reach past the ends of the scale.
-      const [low, high] = [meanLow, meanHigh].map((end) => end && Math.min(100, Math.max(0, end)));
-      return { panel, bar: barLabel(row, barAxes), mean, low, high, scores, copy, verdict };
-    }),
-  );
+  const highest = rows.reduce((top, row) => Math.max(top, row.meanHigh ?? 0, row.copy ?? 0, ...row.scores), 1);
+  const scale = { domain: [0, Math.min(100, highest)], nice: true };
+  const x = { type: "quantitative", title: `${METRICS[rows[0].metric].label} on ${testSet}`, scale };
   const verdicts = Object.entries(COLOURS).filter(([verdict]) => rows.some((row) => row.verdict === verdict));
-  const x = { type: "quantitative", title: `${METRICS[rows[0].metric].label} on ${testSet}` } as const;
-  const y = { field: "bar", type: "nominal", title: null, sort: null } as const;
-  const key = "Bars: mean. Dots: seeds. Lines: 95% interval of the mean. Dashes: copying the source.";
+  const palette = { domain: verdicts.map(([name]) => name), range: verdicts.map(([, colour]) => colour) };
+  const color = { field: "verdict", title: null, scale: palette };
+  const key = ["Bars: means, with 95% intervals. Dots: seeds. Upright line: copying the source."];
+  if (rows.some((row) => row.stillImproving)) key.push("† Still improving when training ended.");
   return {
-    title: {
-      text: record.name,
-      subtitle: rows.some((row) => row.stillImproving) ? [key, "† Still improving when training ended."] : key,
-    },
-    data: { values },
-    facet: { row: { field: "panel", sort: [...panels.keys()], title: null } },
-    resolve: { scale: { y: "independent" } },
-    spec: {
-      width: 420,
-      height: { step: 26 },
-      layer: [
-        // Invisible, and first: it gives every cell its row, in the grid's order.
-        { mark: { type: "point", opacity: 0 }, encoding: { y, x: { ...x, datum: 0 } } },
-        {
-          mark: { type: "bar", height: 18 },
-          encoding: {
-            y,
-            x: { ...x, field: "mean", stack: null },
-            color: {
-              field: "verdict",
-              title: null,
-              scale: { domain: verdicts.map(([name]) => name), range: verdicts.map(([, colour]) => colour) },
-            },
-          },
-        },
-        { mark: { type: "rule", strokeDash: [4, 3] }, encoding: { x: { ...x, field: "copy", aggregate: "max" } } },
-        { mark: { type: "rule", strokeWidth: 1.2 }, encoding: { y, x: { ...x, field: "low" }, x2: { field: "high" } } },
-        {
-          transform: [{ flatten: ["scores"], as: ["score"] }],
-          mark: { type: "circle", size: 26, fill: "white", stroke: "black", strokeWidth: 1, opacity: 1 },
-          encoding: { y, x: { ...x, field: "score" } },
-        },
-      ],
-    },
+    title: { text: record.name, subtitle: key },
+    vconcat: [...panels].map(([title, cells]) => barPanel(title, cells, barAxes, x, color)),
     config: {
       font: "Helvetica, Arial, sans-serif",
       view: { stroke: null },
@@ -73,7 +81,6 @@ export function barFigure(record: ExperimentRecord, rows: readonly Comparison[],
       axis: { labelFontSize: 11, titleFontSize: 11, gridColor: "#e8e8e8" },
       axisY: { labelLimit: 420, ticks: false, labelPadding: 6 },
       legend: { orient: "bottom", labelFontSize: 11 },
-      header: { labelOrient: "top", labelAnchor: "start", labelFontSize: 12, labelFontWeight: "bold", labelPadding: 4 },
     },
   };
 }

@@ -1,4 +1,4 @@
-import { InputError, isRecord, suggest, sum } from "@morphgrid/common";
+import { editDistance, InputError, isRecord, suggest, sum } from "@morphgrid/common";
 import { z } from "zod";
 
 export type Path = readonly string[];
@@ -54,9 +54,12 @@ function phrase(issue: z.core.$ZodRawIssue): string | undefined {
 
 /** How far a value is from one of the forms that it may take. */
 function distance(issues: readonly z.core.$ZodIssue[]): number {
+  // A key that is nearly one that the form lacks counts for little.
+  const strangeness = (key: string): number =>
+    Math.min(1, ...issues.map(({ path }) => editDistance(key, String(path[0] ?? "")) / key.length));
   return sum(
     issues.map((issue) => {
-      if (issue.code === "unrecognized_keys") return issue.keys.length;
+      if (issue.code === "unrecognized_keys") return sum(issue.keys.map(strangeness));
       return issue.path.length === 0 && issue.code === "invalid_type" ? 100 : 1;
     }),
   );

@@ -65,7 +65,7 @@ def test_dropout_masks_follow_the_seed_in_and_out_of_graphs(tmp_path, pooled_dat
 
 
 def test_learns_in_bf16_and_translates(tmp_path, plain_data):
-    events = run(make_job(tmp_path, plain_data, maxEpochs=12, width=64, dropout=0, batchWords=150), "auto")
+    events = run(make_job(tmp_path, plain_data, maxEpochs=20, width=64, dropout=0, batchWords=150), "auto")
     assert events[-1]["result"]["precision"] == "bf16"
     model, ratio = load_model(tmp_path / "model.safetensors")
     dev = Corpus(plain_data, "dev").pairs(torch.arange(100).numpy())

@@ -1,0 +1,77 @@
+import { seededRandom } from "@morphgrid/common";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { python } from "../../../../tests/support/python.ts";
+import { learnSegmenter, loadSegmenter } from "../methods.ts";
+import { lineSegmenter } from "../text.ts";
+
+const TEXTBOOK = new Map(Object.entries({ low: 5, lower: 2, newest: 6, widest: 3 }));
+const learn = (counts: Map<string, number>, merges: number) => learnSegmenter(counts, { method: "bpe", merges });
+
+test("learns the textbook merges", () => {
+  expect(learn(TEXTBOOK, 5).model).toBe("#version: 0.2\ns t</w>\ne st</w>\nl o\nw est</w>\nn e\n");
+});
+
+test("reports the size that it reached", () => {
+  expect(learn(TEXTBOOK, 8000)).toMatchObject({ facts: { merges: 13 }, shortfall: "only 13 of 8,000 merges" });
+});
+
+test("agrees with subword-nmt on ties, runs of one letter and characters above U+FFFF", () => {
+  const word = fc.string({ unit: fc.constantFrom("a", "a", "b", "ﬁ", "😀"), minLength: 2, maxLength: 9 });
+  const texts = fc
+    .sample(fc.array(word, { minLength: 4, maxLength: 40, size: "max" }), 150)
+    .map((words) => [...words, words[0]]);
+  const expected = python(
+    `
+import io
+from subword_nmt.learn_bpe import learn_bpe
+from subword_nmt.apply_bpe import BPE
+result = []
+for words in data:
+    codes = io.StringIO()
+    learn_bpe(io.StringIO(" ".join(words)), codes, 8)
+    old = io.StringIO(codes.getvalue().split("\\n", 1)[1].replace("</w>", ""))
+    result.append([codes.getvalue(), *(BPE(file).process_line(" ".join(words)) for file in (codes, old))])`,
+    texts,
+  );
+  const ours = texts.map((words) => {
+    const { model } = learn(new Map(words.map((text) => [text, words.filter((other) => other === text).length])), 8);
+    const lines = model.split("\n");
+    const headerless = lines.slice(1).map((line) => line.replace("</w>", ""));
+    return [model, ...[lines, headerless].map((codes) => lineSegmenter(loadSegmenter(codes))(words.join(" ")))];
+  });
+  expect(ours).toEqual(expected);
+});
+
+test.each([0.1, 0.5])("dropout %f draws segmentations as often as subword-nmt does", (dropout) => {
+  const { model } = learn(new Map([...TEXTBOOK, ["aaaaa", 3]]), 100);
+  const segment = lineSegmenter(loadSegmenter(model.split("\n"), { dropout }), { random: seededRandom(7) });
+  const ours = ["newest", "lowest", "aaaaaa"].map((word) => [
+    word,
+    Array.from({ length: 20_000 }, () => segment(word)),
+  ]);
+  const pValues = python(
+    `
+import collections, io, random
+from scipy.stats import chi2_contingency
+from subword_nmt.apply_bpe import BPE
+random.seed(1)
+bpe, result = BPE(io.StringIO(data["model"])), []
+for word, draws in data["ours"]:
+    a, b = collections.Counter(draws), collections.Counter(bpe.process_line(word, data["dropout"]) for _ in draws)
+    result.append(chi2_contingency([[a[key], b[key]] for key, count in (a + b).items() if count > 10]).pvalue)`,
+    { model, dropout, ours },
+  );
+  expect(Math.min(...pValues)).toBeGreaterThan(0.001);
+});
+
+test("dropout 1 gives characters", () => {
+  const segmenter = loadSegmenter(learn(TEXTBOOK, 9).model.split("\n"), { dropout: 1 });
+  expect(segmenter.sample?.("newest", seededRandom(1))).toEqual([..."newest"]);
+});
+
+test("a faulty codes file is an error with its line", () => {
+  expect(() => loadSegmenter(["#version: 0.2", "a b", "a b c"], {}, "codes")).toThrow(
+    "codes:3: a merge is two symbols",
+  );
+});

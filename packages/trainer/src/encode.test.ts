@@ -1,0 +1,80 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { tokenize } from "@morphgrid/corpora";
+import { countFileWords, joinTokens, learnSegmenter } from "@morphgrid/segmentation";
+import { expect, test } from "vitest";
+import { toyPairs } from "../../../tests/support/cli.ts";
+import { folderWith } from "../../../tests/support/files.ts";
+import { python } from "../../../tests/support/python.ts";
+import { Codec } from "./codec.ts";
+import { encodeCorpus } from "./encode.ts";
+import { workerPath } from "./python.ts";
+
+const rows = toyPairs(200).map((row) => row.split("\t"));
+const [sources, targets] = [0, 1].map((side) => rows.map((row) => row[side]));
+
+async function encode(method: string, settings = {}): Promise<string> {
+  const corpus = folderWith({
+    "train.source": [...sources, "cold\rnight\u2028again"],
+    "train.target": [...targets, "yö"],
+    "dev.source": ["in dog.", "", "zebra"],
+    "dev.target": ["koirassa.", "", "dog Ω"],
+  });
+  const counts = await countFileWords([join(corpus, "train.source"), join(corpus, "train.target")], tokenize);
+  const segmenter = { model: learnSegmenter(counts, { method, merges: 40 }).model.split("\n"), settings };
+  const folder = folderWith();
+  await encodeCorpus(corpus, { source: segmenter, target: segmenter }, folder);
+  return folder;
+}
+
+/** The target side as the worker sees it, in three epochs and in the dev set. */
+function asWorkerSees(folder: string, seed: number): { epochs: string[][]; dev: string[] } {
+  const { tokens } = JSON.parse(readFileSync(join(folder, "codec.json"), "utf8"));
+  return python(
+    `
+sys.path.insert(0, data["worker"])
+import numpy as np, pathlib
+from morphgrid_worker.batches import BatchStream
+from morphgrid_worker.data import Corpus, Vocabulary
+folder = pathlib.Path(data["folder"])
+tokens = data["tokens"][: Vocabulary.load(folder).target_size]
+text = lambda pairs: [" ".join(tokens[i] for i in ids) for ids in np.split(pairs.target.values, pairs.target.offsets[1:-1])]
+stream = BatchStream(Corpus(folder, "train"), 10**6, 1, data["seed"])
+epochs = [[line for _, line in sorted(zip(stream.sentences(i)[0], text(stream.batches(i)[0])))] for i in range(3)]
+result = {"epochs": epochs, "dev": text(Corpus(folder, "dev").pairs(np.arange(2)))}`,
+    { worker: workerPath(), folder, tokens, seed },
+  );
+}
+
+test("BPE-dropout changes with epoch and seed, repeats with the seed, and spares the dev set", async () => {
+  const [first, second, plain] = await Promise.all([0.1, 0.1, 0].map((dropout) => encode("bpe", { dropout })));
+  const { epochs, dev } = asWorkerSees(first, 7);
+  expect(new Set(epochs.map(String)).size).toBe(3);
+  expect(asWorkerSees(second, 7).epochs).toEqual(epochs);
+  expect(asWorkerSees(first, 8).epochs).not.toEqual(epochs);
+  for (const lines of epochs) expect(lines.map(joinTokens)).toEqual([...targets, "yö"]);
+  const without = asWorkerSees(plain, 7);
+  expect(new Set(without.epochs.map(String)).size).toBe(1);
+  expect(dev[0]).toBe(without.dev[0]);
+  expect(dev[1]).toMatch(/<unk>$/);
+});
+
+test("a codec spells unseen words with known pieces, and marks only unseen characters", async () => {
+  const codec = new Codec(await encode("bpe"));
+  expect(codec.decode(codec.encode("of kissalla, talokala."))).toBe("of kissalla, talokala.");
+  expect(codec.decode(codec.encode("in Ω"))).toBe("in <unk>");
+  expect(codec.encode(" \t")).toEqual([]);
+});
+
+test("a word model knows only its frequent words", async () => {
+  const codec = new Codec(await encode("word"));
+  expect(codec.decode(codec.encode("the dog, night."))).toBe("the dog, <unk>.");
+});
+
+test("a very long line is cut into parts without losing any of it", async () => {
+  const codec = new Codec(await encode("char"));
+  const line = "the dog, ".repeat(200).trim();
+  expect(codec.encode(line).length).toBeGreaterThan(4);
+  expect(codec.encode(line).flat()).toHaveLength(line.replaceAll(" ", "").length);
+  expect(Math.max(...codec.encode("o".repeat(10_000)).map((part) => part.length))).toBe(256);
+});

@@ -1,0 +1,209 @@
+import json
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+
+from helpers import lists, make_job, outcome, run, start
+from morphgrid_worker.batches import BatchStream
+from morphgrid_worker.data import Corpus
+from morphgrid_worker.errors import JobError, Stopped
+from morphgrid_worker.job import DecodingSettings
+from morphgrid_worker.model_file import load_model
+from morphgrid_worker.optimizer import learning_rate
+from morphgrid_worker.synthetic import write_corpus
+from morphgrid_worker.train import still_improving
+from morphgrid_worker.translate import translate_all
+
+WORKER = Path(__file__).parents[1]
+
+
+@pytest.mark.parametrize("optimizer", ["adamw", "muon"])
+def test_learns_a_cipher(tmp_path, plain_data, optimizer):
+    run(make_job(tmp_path, plain_data, maxEpochs=20, width=64, dropout=0, batchWords=150, optimizer=optimizer))
+    model, ratio = load_model(tmp_path / "model.safetensors")
+    dev = Corpus(plain_data, "dev").pairs(np.arange(100))
+    outputs = translate_all(model, dev.source, DecodingSettings(4, 1), ratio)
+    assert sum(a == b for a, b in zip(outputs, lists(dev.target), strict=True)) > 60
+
+
+def test_batches_cover_each_epoch_and_ignore_the_segmentation(tmp_path, pooled_data):
+    write_corpus(tmp_path, pairs=200, types=30, pieces=9, mean_words=5)
+    streams = [BatchStream(Corpus(folder, "train"), 60, 2, seed=1) for folder in (pooled_data, tmp_path)]
+    count = streams[0].updates_per_epoch
+    first, second = ([np.concatenate(stream.sentences(i)).tolist() for i in range(2 * count)] for stream in streams)
+    assert first == second
+    assert sorted(np.concatenate(first[:count])) == sorted(np.concatenate(first[count:])) == list(range(200))
+    assert first[:count] != first[count:]
+
+
+def test_adamw_and_clipping_match_pytorch(tmp_path, pooled_data):
+    learner = start(make_job(tmp_path, pooled_data, weightDecay=0.1)).learner
+    expected = learner.weights.master.clone().requires_grad_()
+    reference = torch.optim.AdamW([expected], lr=0.01, betas=(0.9, 0.98), weight_decay=0.1)
+    generator = torch.Generator().manual_seed(0)
+    for scale in (5, 0.01, 0.2):
+        expected.grad = learner.weights.gradient.normal_(std=scale, generator=generator) / 10
+        torch.nn.utils.clip_grad_norm_([expected], 1)
+        reference.step()
+        learner.optimizer.step(torch.tensor(0.01), torch.tensor(10.0))
+    torch.testing.assert_close(learner.weights.master, expected)
+
+
+def test_schedules(tmp_path, pooled_data):
+    linear, root = (start(make_job(tmp_path, pooled_data, schedule=s)).settings for s in ("linear", "inverseSqrt"))
+    assert [learning_rate(linear, i, 109) for i in (5, 10, 60, 109)] == pytest.approx([0.0025, 0.005, 0.0025, 5e-5])
+    assert learning_rate(root, 40, 109) == pytest.approx(0.0025)
+
+
+def momentum_after_one_update(training, batches):
+    training.learner.update(batches, 0.01, (1,))
+    return training.learner.optimizer.state["momentum"]
+
+
+def test_accumulating_and_running_out_of_memory_keep_the_update(tmp_path, pooled_data):
+    events = []
+    folder = make_job(tmp_path, pooled_data, dropout=0)
+    whole, accumulated, cramped = start(folder), start(folder), start(folder, send=events.append)
+    pairs = Corpus(pooled_data, "train").pairs(np.arange(40))
+    calls = []
+
+    def limit(model, arguments):
+        calls.append(1)
+        # The third call fails after a part of the batch has added its gradient.
+        if len(arguments[0].labels) > 0.7 * pairs.target_tokens or len(calls) == 3:
+            raise torch.OutOfMemoryError
+
+    cramped.learner.model.register_forward_pre_hook(limit)
+    expected = momentum_after_one_update(whole, [pairs])
+    torch.testing.assert_close(momentum_after_one_update(accumulated, pairs.split(3)), expected, rtol=1e-3, atol=1e-8)
+    torch.testing.assert_close(momentum_after_one_update(cramped, [pairs]), expected, rtol=1e-3, atol=1e-8)
+    assert "cut into 4 parts" in events[-1]["message"]
+
+
+def test_stops_early_and_keeps_the_best_weights(tmp_path, pooled_data):
+    result = run(make_job(tmp_path, pooled_data, maxEpochs=40, patience=2, schedule="inverseSqrt"))[-1]["result"]
+    losses = [point["devLoss"] for point in result["curve"]]
+    assert result["stoppedEarly"]
+    assert losses.index(min(losses)) == len(losses) - 3
+    training = start(tmp_path)
+    training.learner.model.load_state_dict(load_model(tmp_path / "model.safetensors")[0].state_dict())
+    assert training.dev_loss() == min(losses)
+
+
+@pytest.mark.parametrize("opposite", [True, False])
+def test_the_average_of_checkpoints_is_taken_only_if_dev_loss_prefers_it(tmp_path, plain_data, opposite):
+    training = start(make_job(tmp_path, plain_data, averageCheckpoints=2, batchWords=200))
+    training.run()
+    good = training.best[0].weights
+    noise = torch.randn(good.shape, generator=torch.Generator().manual_seed(0)) * 0.1
+    training.best = []
+    for weights in (good + noise, good - noise) if opposite else (good, good + 9 * noise):
+        training.learner.weights.load(weights)
+        training.progress.tokens_since_validation = 1
+        training.validate()
+    chosen, averaged = training.choose_model()
+    assert averaged == (2 if opposite else 1)
+    torch.testing.assert_close(chosen.weights, good)
+
+
+def test_still_improving_looks_at_the_last_quarter():
+    def curve(*losses):
+        return [{"update": i + 1, "devLoss": loss} for i, loss in enumerate(losses)]
+
+    assert still_improving(curve(9, 7, 5, 4.9))
+    assert not still_improving(curve(9, 7, 5, 4.96))
+    assert not still_improving(curve(9, 4, 5, 4.5))
+
+
+def test_a_nan_loss_fails_naming_its_update_and_saves_nothing_after_it(tmp_path, pooled_data):
+    training = start(make_job(tmp_path, pooled_data))
+    training.learner.model.register_forward_hook(
+        lambda model, inputs, loss: loss * torch.nan if training.progress.updates >= 12 else loss
+    )
+    with pytest.raises(JobError, match="training loss became nan at update 12"):
+        training.run()
+    assert [path.name for path in tmp_path.iterdir()] == ["job.json"]
+
+
+# Kills the worker at an update, or halfway through writing that update's checkpoint.
+KILLER = """
+import os, sys
+from pathlib import Path
+import torch
+from morphgrid_worker import tasks, train
+from morphgrid_worker.job import Job
+torch.set_num_threads(1)
+folder, at, while_writing = Path(sys.argv[1]), int(sys.argv[2]), sys.argv[3] == "True"
+training = train.Training(job := Job(folder, lambda event: None), job.read(), tasks.choose_device("cpu"))
+def die(file=None):
+    if file: os.ftruncate(file, 1000)
+    os.kill(os.getpid(), 9)
+def progress(done, total):
+    if done == at and not while_writing: die()
+    if done == at: os.fsync = die
+    if done % 7 == 0: training.save_checkpoint()
+job.progress = progress
+training.run()
+"""
+
+
+@pytest.mark.parametrize("optimizer", ["adamw", "muon"])
+def test_killed_twice_it_ends_as_if_unbroken(tmp_path, pooled_data, optimizer):
+    settings = {"optimizer": optimizer, "averageCheckpoints": 2, "maxEpochs": 40, "patience": 2}
+    run(make_job(tmp_path / "whole", pooled_data, **settings))
+    folder = make_job(tmp_path / "broken", pooled_data, **settings)
+    last = outcome(tmp_path / "whole")[0]
+    late = (last - 1) // 7 * 7
+    for at, while_writing in ((31, False), (late, True)):
+        killed = subprocess.run([sys.executable, "-c", KILLER, folder, str(at), str(while_writing)], cwd=WORKER)
+        assert killed.returncode == -signal.SIGKILL
+    assert len(list(folder.glob("checkpoints/*.partial"))) == 1
+    assert late - 14 <= run(folder)[0]["updates"] < late
+    assert outcome(folder) == outcome(tmp_path / "whole")
+
+
+def stop_at(folder, updates):
+    training = start(folder)
+    while training.progress.updates < updates - 1:
+        training.update()
+    training.job.stop.set()
+    with pytest.raises(Stopped):
+        training.run()
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:500], lambda data: data[:-9] + b"\xff" + data[-8:]])
+def test_a_damaged_checkpoint_is_named_and_the_one_before_it_used(tmp_path, pooled_data, damage):
+    run(make_job(tmp_path / "whole", pooled_data))
+    folder = make_job(tmp_path / "broken", pooled_data)
+    for updates in (3, 5):
+        stop_at(folder, updates)
+    newest = folder / "checkpoints" / "000000005.safetensors"
+    newest.write_bytes(damage(newest.read_bytes()))
+    warning, started, *_ = run(folder)
+    assert f"{newest} is damaged" in warning["message"]
+    assert started["updates"] == 3
+    assert outcome(folder) == outcome(tmp_path / "whole")
+
+
+def test_will_not_resume_under_other_settings(tmp_path, pooled_data):
+    stop_at(make_job(tmp_path, pooled_data), 2)
+    assert "other settings (training.warmup)" in run(make_job(tmp_path, pooled_data, warmup=3))[-1]["message"]
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without a GPU")
+def test_asking_for_a_gpu_that_is_not_there_fails(tmp_path, pooled_data):
+    assert "a GPU was asked for" in run(make_job(tmp_path, pooled_data), "cuda")[-1]["message"]
+
+
+def test_sigterm_saves_a_checkpoint(tmp_path, pooled_data):
+    command = [sys.executable, "-m", "morphgrid_worker", make_job(tmp_path, pooled_data, maxEpochs=999, patience=999)]
+    with subprocess.Popen(command, cwd=WORKER, stdout=subprocess.PIPE) as worker:
+        assert json.loads(worker.stdout.readline())["event"] == "started"
+        worker.terminate()
+        events = [json.loads(line)["event"] for line in worker.stdout]
+    assert (events[-2:], worker.returncode) == (["checkpoint", "stopped"], 75)

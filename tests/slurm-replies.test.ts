@@ -1,0 +1,109 @@
+import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import Sqlite from "better-sqlite3";
+import { execa } from "execa";
+import { expect, test } from "vitest";
+import { json, morphgrid, stepFolders, TOY, toyProject, until } from "./support/cli.ts";
+
+/** A project whose sbatch only notes each job, and whose squeue and sacct answer from files. */
+function scriptedCluster(seeds: number[]) {
+  const project = toyProject(
+    { training: { ...TOY.training, maxEpochs: 1 }, grid: { seed: seeds } },
+    {
+      "cluster.yaml": ["gpus: 0", "memory: 2G", "pollSeconds: 0.1"],
+      "bin/sbatch": [
+        "#!/bin/sh",
+        'echo "$*" >> submitted; id=$(wc -l < submitted); cat > job$id.sh; echo "$id;cluster"',
+      ],
+      "bin/squeue": [
+        "#!/bin/sh",
+        "echo >> queries; if rm busy 2> /dev/null; then echo 'Socket timed out' >&2; exit 1; fi; cat queue",
+      ],
+      "bin/sacct": ["#!/bin/sh", 'cat "accounts$(echo $1 | cut -d= -f2)"'],
+      queue: "",
+    },
+  );
+  for (const name of readdirSync(join(project, "bin"))) chmodSync(join(project, "bin", name), 0o755);
+  const env = { PATH: `${join(project, "bin")}:${process.env.PATH}` };
+  const submitted = () => readFileSync(join(project, "submitted"), "utf8").trimEnd().split("\n");
+  return {
+    project,
+    env,
+    submitted,
+    write: (name: string, text: string) => writeFileSync(join(project, name), text),
+    row: (id: number, state: string) => `${id}|${state}|${/--job-name=(\S+)/.exec(submitted()[id - 1])?.[1]}|None\n`,
+    runJob: (id: number) => execa("bash", [`job${id}.sh`], { cwd: project }),
+    async polls(count: number) {
+      const asked = () => readFileSync(join(project, "queries")).length;
+      const before = await Promise.resolve()
+        .then(asked)
+        .catch(() => 0);
+      await until(() => asked() >= before + count);
+    },
+  };
+}
+
+const RUN = "run toy.yaml --profile cluster.yaml";
+
+test("ended jobs are unfinished with their reasons, and a failed query is no failed job", async () => {
+  const { project, env, submitted, write, row, runJob, polls } = scriptedCluster([1, 2, 3, 4]);
+  await morphgrid(project, `${RUN} --detach`, { env });
+  expect(submitted()[3]).toMatch(/--dependency=afterok:3 .*--mem=2G/);
+  for (const id of [1, 2, 3]) await runJob(id);
+  write("queue", [4, 5, 6, 7].map((id) => row(id, "RUNNING")).join(""));
+  const waiting = morphgrid(project, `${RUN} --format json`, { env });
+  await polls(3);
+
+  write("busy", "");
+  write("accounts4", "COMPLETED\nOUT_OF_MEMORY\n");
+  for (const folder of stepFolders(project, "translate", "work")) {
+    mkdirSync(join(folder, "attempt-old"));
+    writeFileSync(join(folder, "attempt-old/test.txt"), "partial\n");
+  }
+  write("queue", row(5, "TIMEOUT") + row(6, "RUNNING"));
+  await polls(3);
+  await runJob(6);
+
+  expect(JSON.parse((await waiting).stdout).steps).toMatchObject({ failed: 3, blocked: 6, ran: 3 });
+  expect(submitted()).toHaveLength(7);
+  expect(await json(project, "results toy", { env })).toMatchObject([
+    { status: "failed", bleu: null, detail: expect.stringContaining("OUT_OF_MEMORY") },
+    { status: "failed", bleu: null, detail: expect.stringContaining("TIMEOUT") },
+    { status: "done" },
+    { status: "failed", bleu: null, detail: expect.stringContaining("left the queue without results") },
+  ]);
+});
+
+test("a pre-empted job that had made progress is submitted again", async () => {
+  const { project, env, submitted, write, row, runJob, polls } = scriptedCluster([1]);
+  await morphgrid(project, `${RUN} --detach`, { env });
+  for (const id of [1, 2, 3]) await runJob(id);
+  write("queue", row(4, "RUNNING"));
+  const waiting = morphgrid(project, RUN, { env });
+  await polls(3);
+  const checkpoints = join(stepFolders(project, "train", "work")[0], "job/checkpoints");
+  mkdirSync(checkpoints, { recursive: true });
+  writeFileSync(join(checkpoints, "000000009.safetensors"), "");
+  write("accounts5", "PENDING\n");
+  write("queue", row(4, "PREEMPTED"));
+  await until(() => readFileSync(join(project, "job5.sh"), "utf8").includes("exec"));
+  await runJob(5);
+  const { exitCode, stderr } = await waiting;
+  expect([exitCode, submitted().length, stderr]).toEqual([
+    0,
+    5,
+    expect.stringMatching(/pre-empted.*resume in a new job/),
+  ]);
+});
+
+test("twelve jobs that finish together give twelve results", async () => {
+  const { project, env, runJob } = scriptedCluster([1]);
+  await morphgrid(project, "run toy.yaml");
+  await morphgrid(project, `${RUN} --detach --set grid.decoding.beam=[3,4,5,6,7,8,9,10,11,12,13,14]`, { env });
+  await Promise.all(Array.from({ length: 12 }, (_, i) => runJob(i + 1)));
+  await morphgrid(project, "status", { env });
+  const database = new Sqlite(join(project, ".morphgrid/morphgrid.sqlite"));
+  const query = "SELECT count(*), count(DISTINCT run) FROM scores WHERE metric = 'bleu' AND test_set = 'test'";
+  expect(database.prepare(query).raw().get()).toEqual([12, 12]);
+  expect(database.pragma("journal_mode", { simple: true })).toBe("delete");
+});
