@@ -19,7 +19,7 @@ from joeynmt.config import parse_global_args, set_validation_args
 from joeynmt.prediction import predict, prepare
 from joeynmt.training import TrainManager
 
-from morphgrid_worker.data import Corpus, Ragged, Vocabulary
+from morphgrid_worker.data import Corpus, Pairs, Ragged, Vocabulary
 from morphgrid_worker.device import choose_device
 from morphgrid_worker.job import DecodingSettings, Job
 from morphgrid_worker.model_file import load_model
@@ -28,6 +28,7 @@ from morphgrid_worker.transformer import Transformer, sinusoids
 from morphgrid_worker.translate import translate_all
 
 BEAM = 5
+SEARCH_SENTENCES = 500
 # Our ids for Joey's unknown, padding, start and end symbols.
 SPECIAL_ROWS = [0, 1, 1, 2]
 
@@ -36,11 +37,19 @@ def as_lines(sentences: Ragged) -> list[str]:
     return [" ".join(map(str, ids)) for ids in np.split(sentences.values, sentences.offsets[1:-1])]
 
 
+def read_pairs(data: Path, part: str) -> Pairs:
+    """The dev sentences come sorted by length, which spares Joey's search most of its padding."""
+    corpus = Corpus(data, part)
+    if part == "train":
+        return corpus.pairs(np.arange(len(corpus)))
+    sample = np.arange(min(len(corpus), SEARCH_SENTENCES))
+    return corpus.pairs(np.argsort(corpus.pairs(sample).source.lengths))
+
+
 def write_text(data: Path, folder: Path) -> None:
     """Joey gets its text already segmented, as ids, so none of its time goes into BPE."""
     for part in ("train", "dev"):
-        corpus = Corpus(data, part)
-        pairs = corpus.pairs(np.arange(len(corpus)))
+        pairs = read_pairs(data, part)
         for side, sentences in (("src", pairs.source), ("trg", pairs.target)):
             (folder / f"{part}.{side}").write_text("\n".join(as_lines(sentences)) + "\n")
     vocabulary = Vocabulary.load(data)
@@ -119,10 +128,10 @@ def copy_weights(ours: Transformer, joey: Any) -> None:
         stack.pe.pe[0] = sinusoids(torch.arange(stack.pe.pe.shape[1]), ours.settings.width)
         copy_norm(stack.layer_norm, f"{name}_norm")
         for i, layer in enumerate(stack.layers):
-            own = (layer.layer_norm, layer.src_src_att) if name == "encoder" else (layer.x_layer_norm, layer.trg_trg_att)
-            copy_norm(own[0], f"{name}.{i}.norm")
-            copy_attention(own[1], f"{name}.{i}.attention", ["project"])
-            if name == "decoder":
+            decoding = name == "decoder"
+            copy_norm(layer.x_layer_norm if decoding else layer.layer_norm, f"{name}.{i}.norm")
+            copy_attention(layer.trg_trg_att if decoding else layer.src_src_att, f"{name}.{i}.attention", ["project"])
+            if decoding:
                 copy_norm(layer.dec_layer_norm, f"{name}.{i}.cross_norm")
                 copy_attention(layer.src_trg_att, f"{name}.{i}.cross_attention", ["query", "key_value"])
             copy_norm(layer.feed_forward.layer_norm, f"{name}.{i}.feed_forward.0")
@@ -177,18 +186,18 @@ def main() -> None:
 
         model, ratio = load_model(folder / "muon" / "model.safetensors")
         copy_weights(model, joey)
-        corpus = Corpus(data, "dev")
-        sources = corpus.pairs(np.arange(len(corpus))).source
+        sources = read_pairs(data, "dev").source
         started = time.process_time()
         ours = translate_all(model, sources, DecodingSettings(BEAM, 1), ratio)
         speed = len(ours) / (time.process_time() - started)
         print(f"beam search, sentences a CPU second: morphgrid {speed:,.0f}")
-        for size in (8, 32, 128):
+        for size in (4, 16, 64):
             settings = args.test._replace(batch_size=size)
             started = time.process_time()
             theirs = predict(joey, dev, args.device, 0, args=settings, autocast=args.autocast)[3]
             rival = len(theirs) / (time.process_time() - started)
-            same = np.mean([[str(i) for i in a] == [t for t in b if t != "</s>"] for a, b in zip(ours, theirs, strict=True)])
+            ended = [[*map(str, ids), "</s>"] for ids in ours]
+            same = np.mean([a == list(b) for a, b in zip(ended, theirs, strict=True)])
             print(f"  Joey NMT, {size} a batch, {rival:,.0f}: {speed / rival:.2f}x; {same:.0%} of outputs are the same")
 
 

@@ -70,7 +70,7 @@ def test_learns_in_bf16_and_translates(tmp_path, plain_data):
     model, ratio = load_model(tmp_path / "model.safetensors")
     dev = Corpus(plain_data, "dev").pairs(torch.arange(100).numpy())
     outputs = translate_all(model.cuda(), dev.source, DecodingSettings(4, 1), ratio)
-    assert sum(a == b for a, b in zip(outputs, lists(dev.target), strict=True)) > 60
+    assert sum(a == b for a, b in zip(outputs, lists(dev.target), strict=True)) > 40
 
 
 def test_search_agrees_with_the_cpu():

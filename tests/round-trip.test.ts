@@ -1,11 +1,9 @@
 import { seededRandom } from "@morphgrid/common";
+import { tokenize } from "@morphgrid/corpora";
+import { joinPieces, joinTokens, learnSegmenter, lineSegmenter, loadSegmenter, METHODS } from "@morphgrid/segmentation";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { awkwardLine } from "../../../tests/support/text.ts";
-import { tokenize } from "../../corpora/src/words.ts";
-import { joinPieces, joinTokens } from "./marks.ts";
-import { learnSegmenter, loadSegmenter, METHODS } from "./methods.ts";
-import { lineSegmenter } from "./text.ts";
+import { awkwardLine } from "./support/text.ts";
 
 function learnFrom(line: string, method: string, settings = {}) {
   const counts = new Map(line.split(" ").flatMap((word) => (word ? [[word, 2] as const] : [])));
