@@ -16,6 +16,7 @@ from typing import Any
 import torch
 
 from morphgrid_worker.device import choose_device
+from morphgrid_worker.graphs import own_stream
 from morphgrid_worker.job import Job
 from morphgrid_worker.synthetic import write_corpus, write_job
 from morphgrid_worker.train import Training
@@ -43,7 +44,7 @@ def tokens_per_second(preset: str, runs: int, precision: str, graphs: bool, seco
     ready = threading.Barrier(runs)
 
     def train(folder: Path) -> float:
-        with torch.cuda.stream(torch.cuda.Stream(device)):
+        with own_stream(device):
             job = Job(folder, lambda event: None)
             training = Training(job, job.read(), device)
             if not graphs:

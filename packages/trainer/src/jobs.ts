@@ -105,8 +105,6 @@ export function describeEvent(event: WorkerEvent): string | undefined {
     }
     case "checkpoint":
       return `saved a checkpoint after update ${event.updates}`;
-    case "warning":
-      return `warning: ${event.message}`;
     case "output":
       return event.text;
     case "failed":

@@ -110,14 +110,17 @@ export class WorkerProcess {
   async run<Result>(folder: string, { signal, onEvent }: JobHooks = {}): Promise<Result> {
     if (signal?.aborted) throw new Interrupted();
     const stop = (): void => this.#request({ stop: folder });
-    const watchdog = setTimeout(() => {
+    // Counted in ticks, so that time spent suspended (Ctrl-Z, a closed lid) is not taken for silence.
+    let silentSeconds = 0;
+    const watchdog = setInterval(() => {
+      if (++silentSeconds < this.options.hangSeconds) return;
       this.#hung = true;
       this.#child.kill("SIGKILL");
-    }, this.options.hangSeconds * 1000);
+    }, 1000);
     try {
       return await new Promise<Result>((resolve, fail) => {
         const hear = (event: WorkerEvent): void => {
-          if (event.event !== "output") watchdog.refresh();
+          if (event.event !== "output") silentSeconds = 0;
           onEvent?.(event);
           if (event.event === "finished") resolve(event.result as Result);
           if (event.event === "failed") fail(new Error(event.message));
@@ -128,7 +131,7 @@ export class WorkerProcess {
         signal?.addEventListener("abort", stop);
       });
     } finally {
-      clearTimeout(watchdog);
+      clearInterval(watchdog);
       signal?.removeEventListener("abort", stop);
       this.#jobs.delete(folder);
     }

@@ -1,12 +1,14 @@
 """CUDA graphs. A small model's step is hundreds of short kernels; a graph launches them all at once."""
 
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 
 import torch
 
 # PyTorch has one default generator a device, and captures one graph at a time.
 _exclusive = threading.Lock()
+_free_streams: list[torch.cuda.Stream] = []
 
 
 class Graphs:
@@ -31,6 +33,9 @@ class Graphs:
                 try:
                     if not warm:
                         return work()
+                    # The allocator cannot give back cached memory in the middle of a capture.
+                    if not self._graphs:
+                        torch.cuda.empty_cache()
                     self._graphs[key] = self._capture(work)
                 finally:
                     self._default.graphsafe_set_state(shared)
@@ -46,8 +51,28 @@ class Graphs:
         return graph
 
     def clear(self) -> None:
+        """Frees the graphs and their memory, which must not happen while another job captures."""
         with _exclusive:
             torch.cuda.current_stream().synchronize()
             self._graphs.clear()
             self._pool = torch.cuda.graph_pool_handle()
             torch.cuda.empty_cache()
+
+
+@contextmanager
+def own_stream(device: torch.device) -> Iterator[None]:
+    """A stream for one job, whose kernels then overlap with those of other jobs in this process.
+
+    Streams are reused from a list, because PyTorch hands its 32 out in turn, even one that is taken.
+    """
+    if device.type != "cuda":
+        yield
+        return
+    with _exclusive:
+        stream = _free_streams.pop() if _free_streams else torch.cuda.Stream(device)
+    try:
+        with torch.cuda.stream(stream):
+            yield
+    finally:
+        with _exclusive:
+            _free_streams.append(stream)

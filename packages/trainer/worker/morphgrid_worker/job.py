@@ -73,6 +73,9 @@ class Job:
     def emit(self, event: str, **fields: object) -> None:
         self.send({"event": event, **fields})
 
+    def warn(self, message: str) -> None:
+        self.emit("warning", message=message)
+
     def progress(self, done: int, total: int) -> None:
         """Reports at most once a second. The driver takes a long silence for a hang."""
         if time.monotonic() - self._last_progress >= 1:

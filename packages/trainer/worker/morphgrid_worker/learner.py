@@ -28,14 +28,13 @@ class Learner:
         device: torch.device,
         dtype: torch.dtype,
         warn: Callable[[str], None],
-        use_graphs: bool = True,
     ) -> None:
         self.model = model
         self.weights = FlatWeights(model, device, dtype)
         self.optimizer = Optimizer(self.weights, settings)
         self.splits = 1
         """Into how many parts a batch is cut so as to fit in memory."""
-        self.graphs = Graphs(device) if use_graphs and device.type == "cuda" else None
+        self.graphs = Graphs(device) if device.type == "cuda" else None
         self._smoothing = settings.label_smoothing
         self._device = device
         self._warn = warn
@@ -48,7 +47,15 @@ class Learner:
         self._within_memory(batches, partial(self._accumulate, batches, seed))
         self._rate.fill_(rate)
         self._tokens.fill_(sum(pairs.target_tokens for pairs in batches))
-        self._run("optimizer", partial(self.optimizer.step, self._rate, self._tokens))
+        step = partial(self.optimizer.step, self._rate, self._tokens)
+        try:
+            self._run("optimizer", step)
+        except torch.OutOfMemoryError:
+            # Only a capture, which changes no weight, can be tried again.
+            if self.graphs is None or not self._warm:
+                raise
+            self.release()
+            self._run("optimizer", step)
         self._warm = True
         return self._loss.clone()
 
@@ -108,6 +115,10 @@ class Learner:
             self.splits *= 2
             self._warn(f"out of memory; from now on each batch is cut into {self.splits} parts")
             self.weights.gradient.zero_()
-            if self.graphs is not None:
-                self.graphs.clear()
-                self._inputs.clear()
+            self.release()
+
+    def release(self) -> None:
+        """Gives back the GPU memory that graphs hold."""
+        if self.graphs is not None:
+            self._inputs.clear()
+            self.graphs.clear()

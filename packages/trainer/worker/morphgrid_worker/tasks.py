@@ -2,12 +2,10 @@
 
 import errno
 import traceback
-from contextlib import nullcontext
-
-import torch
 
 from .device import choose_device
 from .errors import JobError, Stopped
+from .graphs import own_stream
 from .job import Job
 from .train import Training
 from .translate import translate
@@ -18,8 +16,7 @@ def run_job(job: Job) -> str:
     try:
         spec = job.read()
         device = choose_device(job.device)
-        # On a stream of its own, a job's kernels overlap with those of other jobs in this process.
-        with torch.cuda.stream(torch.cuda.Stream(device)) if device.type == "cuda" else nullcontext():
+        with own_stream(device):
             result = Training(job, spec, device).run() if spec["task"] == "train" else translate(job, spec, device)
     except Stopped:
         job.emit("stopped")

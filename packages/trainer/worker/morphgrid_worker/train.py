@@ -50,18 +50,22 @@ class Training:
         model.initialise(self.seed)
         dtype = choose_dtype(self.settings.precision, device)
         self.platform = describe_platform(device, dtype)
-        self.learner = Learner(model, self.settings, device, dtype, self.warn)
+        self.learner = Learner(model, self.settings, device, dtype, job.warn)
         settings = {f"{group}.{key}": value for group in ("model", "training") for key, value in spec[group].items()}
-        self.checkpoints = Checkpoints(job.folder, {"seed": self.seed, **settings}, self.warn)
+        self.checkpoints = Checkpoints(job.folder, {"seed": self.seed, **settings}, job.warn)
         self.progress, self.best = self.checkpoints.restore(self.learner)
         self._unread_losses: list[Tensor] = []
         self._clock = time.monotonic()
         self._next_checkpoint = self._clock + job.checkpoint_seconds
 
-    def warn(self, message: str) -> None:
-        self.job.emit("warning", message=message)
-
     def run(self) -> dict[str, Any]:
+        try:
+            self.train()
+            return self.finish()
+        finally:
+            self.learner.release()
+
+    def train(self) -> None:
         progress = self.progress
         self.job.emit("started", updates=progress.updates, total=self.total, **self.platform)
         validations = validation_points(self.stream.updates_per_epoch, self.settings.max_epochs)
@@ -75,7 +79,6 @@ class Training:
             if time.monotonic() >= self._next_checkpoint:
                 self.save_checkpoint()
             self.job.progress(progress.updates, self.total)
-        return self.finish()
 
     def update(self) -> None:
         progress = self.progress

@@ -8,6 +8,7 @@ import torch
 from helpers import lists, make_job, outcome, random_pairs, run, small_model, start
 from morphgrid_worker.data import Corpus
 from morphgrid_worker.device import choose_device
+from morphgrid_worker.graphs import own_stream
 from morphgrid_worker.job import DecodingSettings, Job
 from morphgrid_worker.model_file import load_model
 from morphgrid_worker.synthetic import write_corpus
@@ -18,8 +19,8 @@ pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a G
 
 
 @pytest.fixture(autouse=True)
-def own_stream():
-    with torch.cuda.stream(torch.cuda.Stream(choose_device("cuda"))):
+def stream():
+    with own_stream(choose_device("cuda")):
         yield
 
 
@@ -98,6 +99,14 @@ def test_runs_that_share_the_gpu_do_not_affect_each_other(tmp_path, pooled_data)
     assert [ending.get("traceback", ending["event"]) for ending in endings] == ["finished"] * 4
     for seed, folder in enumerate(folders):
         assert dev_losses(folder) == pytest.approx(dev_losses(tmp_path / f"alone{seed}"), rel=1e-3)
+
+
+def test_finished_jobs_give_their_memory_back(tmp_path, pooled_data):
+    held = []
+    for seed in range(4):
+        run(make_job(tmp_path / str(seed), pooled_data, seed, maxEpochs=1), "cuda")
+        held.append(torch.cuda.memory_allocated())
+    assert held[-1] <= held[0]
 
 
 def test_running_out_of_memory_splits_the_batch_and_keeps_the_update(tmp_path):
