@@ -125,6 +125,7 @@ test("an export holds no corpus text or paths, and lets a study go on elsewhere"
   await morphgrid(elsewhere, "export toy --out third");
   await morphgrid(merged, `import ${elsewhere}/third`);
   expect((await json(merged, "compare toy"))[0].seeds).toBe(3);
+  expect((await morphgrid(elsewhere, `export toy --out ${out}`)).stderr).toMatch(/5 of 5 runs finished/);
 });
 
 test("import refuses a changed export or a clashing experiment, and leaves the store alone", async () => {
@@ -142,10 +143,13 @@ test("import refuses a changed export or a clashing experiment, and leaves the s
 test("gc keeps what a recorded experiment needs unless it is told otherwise", async () => {
   const project = copyOfFinished();
   expect(await json(project, "gc")).toEqual([]);
-  await morphgrid(project, "run toy.yaml --set seed=1");
-  expect(await json(project, "gc --dry-run")).toHaveLength(6);
-  expect(await json(project, "gc")).toHaveLength(6);
+  await morphgrid(project, "run toy.yaml --set training.maxEpochs=9", { env: { MORPHGRID_PYTHON: "/nowhere" } });
+  expect(await json(project, "gc")).toEqual([]);
+  expect((await morphgrid(project, "run toy.yaml --set seed=1")).stderr).toMatch(/leaves out 2 finished runs/);
+  expect(await json(project, "gc --dry-run --results")).toHaveLength(6);
+  expect(await json(project, "gc")).toHaveLength(2);
   expect(stepFolders(project, "train")).toHaveLength(2);
+  expect((await json(project, "run toy.yaml")).steps.ran).toBe(0);
   const results = await json(project, "results toy");
   await morphgrid(project, "gc --models");
   expect(stepFolders(project, "train")).toEqual([]);

@@ -20,6 +20,7 @@ function scriptedCluster(seeds: number[]) {
         "echo >> queries; if rm busy 2> /dev/null; then echo 'Socket timed out' >&2; exit 1; fi; cat queue",
       ],
       "bin/sacct": ["#!/bin/sh", 'cat "accounts$(echo $1 | cut -d= -f2)"'],
+      "bin/scancel": ["#!/bin/sh", 'echo "$*" >> cancelled'],
       queue: "",
     },
   );
@@ -94,6 +95,18 @@ test("a pre-empted job that had made progress is submitted again", async () => {
     5,
     expect.stringMatching(/pre-empted.*resume in a new job/),
   ]);
+});
+
+test("commands that submit at once submit each job once, and cancel spares what another experiment needs", async () => {
+  const { project, env, submitted, write, row } = scriptedCluster([1, 2]);
+  for (const id of [1, 2, 3, 4, 5, 6]) write(`accounts${id}`, "PENDING");
+  await Promise.all([1, 2].map(() => morphgrid(project, `${RUN} --detach`, { env })));
+  expect(submitted()).toHaveLength(5);
+  await morphgrid(project, `${RUN} --detach --set name=other --set seed=3`, { env });
+  write("queue", [1, 2, 3, 4, 5, 6].map((id) => row(id, "PENDING")).join(""));
+  await morphgrid(project, `${RUN} --detach --set seed=1`, { env });
+  await morphgrid(project, "cancel toy", { env });
+  expect(readFileSync(join(project, "cancelled"), "utf8").match(/\d+/g)?.sort()).toEqual(["4", "5"]);
 });
 
 test("twelve jobs that finish together give twelve results", async () => {

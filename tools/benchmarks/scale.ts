@@ -1,4 +1,4 @@
-// Time and memory to prepare and start a run on 200,000 and on 2 million pairs, and the time of a large dry run.
+// Time and memory to check 200,000 and 2 million pairs and to start a run on them; the time of a large dry run.
 //   npx tsx tools/benchmarks/scale.ts SOURCE_FILE TARGET_FILE
 import { appendFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -65,14 +65,30 @@ async function dryRun(folder: string): Promise<void> {
   console.log(`dry run, ${/[\d,]+ cells.*steps/.exec(stdout)?.[0]}: ${(durationMs / 1000).toFixed(2)} s\n`);
 }
 
-const times: number[] = [];
+async function check(folder: string): Promise<number> {
+  const run = execa(process.execPath, [MORPHGRID, "corpus", "check", "train.tsv", "--source=xx", "--target=yy"], {
+    cwd: folder,
+  });
+  let peak = 0;
+  const watch = setInterval(() => {
+    peak = Math.max(peak, residentBytes(Number(run.pid)));
+  }, 100);
+  const { stdout, durationMs } = await run.finally(() => clearInterval(watch));
+  console.log(
+    `checked ${/^[\d,]+ pairs/m.exec(stdout)?.[0]} in ${(durationMs / 1000).toFixed(1)} s, peak ${(peak / 1e9).toFixed(2)} GB\n`,
+  );
+  return durationMs;
+}
+
+const times: number[][] = [];
 for (const pairs of [200_000, 2_000_000]) {
   const folder = writeProject(pairs);
   try {
     if (times.length === 0) await dryRun(folder);
-    times.push(await prepareAndStart(folder));
+    times.push([await check(folder), await prepareAndStart(folder)]);
   } finally {
     rmSync(folder, { recursive: true });
   }
 }
-console.log(`Ten times the pairs take ${(times[1] / times[0]).toFixed(1)} times as long.`);
+const [checking, starting] = times[1].map((time, i) => (time / times[0][i]).toFixed(1));
+console.log(`Ten times the pairs take ${checking} times as long to check, and ${starting} to start.`);

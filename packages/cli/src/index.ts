@@ -1,5 +1,7 @@
 import { describeError, errorCode, InputError, Interrupted, morphgridVersion } from "@morphgrid/common";
 import { Command, CommanderError } from "commander";
+import { addAlignCommands } from "./commands/align.ts";
+import { addCorpusCommands } from "./commands/corpus.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
 import { addInitCommand } from "./commands/init.ts";
 import { addJobCommands } from "./commands/job.ts";
@@ -21,6 +23,8 @@ const COMMANDS = [
   addTranslateCommand,
   addScoreCommand,
   addSegmentCommands,
+  addCorpusCommands,
+  addAlignCommands,
   addJobCommands,
   addDoctorCommand,
 ];

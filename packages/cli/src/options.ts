@@ -57,3 +57,4 @@ export const anyNumber = numberParser("a number", () => true);
 export const count = numberParser("a whole number above 0", (value) => Number.isInteger(value) && value > 0);
 export const wholeNumber = numberParser("a whole number", (value) => Number.isInteger(value) && value >= 0);
 export const seconds = numberParser("seconds, above 0 and at most a week", (value) => value > 0 && value <= 604_800);
+export const nonNegative = numberParser("a number from 0 to 100", (value) => value >= 0 && value <= 100);

@@ -1,5 +1,18 @@
 import { randomUUID } from "node:crypto";
-import { closeSync, fsyncSync, openSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  createWriteStream,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname } from "node:path";
+import { pipeline } from "node:stream/promises";
 import { errorCode } from "./errors.ts";
 
 /** Readers see the old content or the new, never a part, even if the writer is killed. */
@@ -49,4 +62,16 @@ export function ifPresent<T>(read: () => T): T | undefined {
 
 export function listFolder(path: string): string[] {
   return ifPresent(() => readdirSync(path))?.sort() ?? [];
+}
+
+/** `writeAtomically` for text too large to be one string. It makes the folder if need be. */
+export async function writeStreamAtomically(path: string, parts: Iterable<string>): Promise<void> {
+  const partial = `${path}.${randomUUID()}.partial`;
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    await pipeline(parts, createWriteStream(partial, { flush: true }));
+    renameSync(partial, path);
+  } finally {
+    rmSync(partial, { force: true });
+  }
 }

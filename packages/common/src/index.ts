@@ -1,3 +1,4 @@
+export * from "./bytes.ts";
 export * from "./claim.ts";
 export * from "./collections.ts";
 export * from "./errors.ts";
@@ -6,5 +7,7 @@ export * from "./hash.ts";
 export * from "./installation.ts";
 export * from "./int-list.ts";
 export * from "./lines.ts";
+export * from "./pair-table.ts";
 export * from "./random.ts";
+export * from "./symbols.ts";
 export * from "./wording.ts";

@@ -1,30 +1,16 @@
 import { isUtf8 } from "node:buffer";
-import { createReadStream } from "node:fs";
-import { pipeline, type Readable } from "node:stream";
-import { createGunzip } from "node:zlib";
+import { displayName, readBytes } from "./bytes.ts";
 import { describeError, InputError } from "./errors.ts";
 
 export const MAX_LINE_BYTES = 1 << 20;
 const LF = 0x0a;
-
-export function isGzip(path: string): boolean {
-  return /\.gz$/i.test(path);
-}
-
-/** The bytes of a file, unpacked if its name ends in `.gz`. The path `-` is standard input. */
-function openBytes(path: string): Readable {
-  if (path === "-") return process.stdin;
-  const file = createReadStream(path, { highWaterMark: 1 << 18 });
-  // The pipeline destroys the stream that it returns, so its reader sees any error.
-  return isGzip(path) ? pipeline(file, createGunzip({ chunkSize: 1 << 18 }), () => {}) : file;
-}
 
 /**
  * The lines of a UTF-8 file, many at a time. Only LF or CRLF ends a line: U+2028 and a lone CR
  * occur inside real sentences, and splitting on them would shift one side of a corpus.
  */
 export async function* readLineBatches(path: string): AsyncGenerator<string[]> {
-  const name = path === "-" ? "standard input" : path;
+  const name = displayName(path);
   let linesRead = 0;
   let rest: Buffer = Buffer.alloc(0);
 
@@ -46,7 +32,7 @@ export async function* readLineBatches(path: string): AsyncGenerator<string[]> {
   }
 
   try {
-    for await (const chunk of openBytes(path) as AsyncIterable<Buffer>) {
+    for await (const chunk of readBytes(path)) {
       const first = chunk.indexOf(LF);
       if (rest.length + (first < 0 ? chunk.length : first) > MAX_LINE_BYTES) {
         throw new InputError(`${name}:${linesRead + 1}: the line is over 1 MiB. Put one sentence on each line.`);
@@ -56,7 +42,9 @@ export async function* readLineBatches(path: string): AsyncGenerator<string[]> {
       rest = end >= 0 ? chunk.subarray(end + 1) : Buffer.concat([rest, chunk]);
     }
   } catch (error) {
-    throw error instanceof InputError ? error : new InputError(describeError(error, name));
+    throw error instanceof InputError
+      ? error
+      : new InputError(describeError(error, linesRead > 0 ? `${name}:${linesRead + 1}` : name));
   }
   if (rest.length === 0) return;
   const last = decode(rest);

@@ -1,6 +1,7 @@
 import { fingerprint } from "@morphgrid/common";
-import type { Pair } from "./pairs.ts";
-import { type Languages, SIDES, type Side, type TestSet } from "./settings.ts";
+import type { Pair } from "./formats/reader.ts";
+import type { Languages } from "./languages.ts";
+import { SIDES, type Side, type TestSet } from "./settings.ts";
 import { normalize } from "./words.ts";
 
 export interface Overlap {
@@ -28,6 +29,10 @@ export class OverlapIndex {
         this.#sentences[side].set(key, known);
       }
     }
+  }
+
+  hasSentence(side: Side, text: string): boolean {
+    return this.#sentences[side].has(fingerprint(normalize(text, this.languages[side])));
   }
 
   /** Takes the fingerprints of a pair's normalised sentences. */

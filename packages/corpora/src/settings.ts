@@ -1,24 +1,68 @@
+import { isRecord, mapValues } from "@morphgrid/common";
 import { z } from "zod";
-import { DATASETS } from "./datasets.ts";
+import { PAIR_FORMATS, type PairFormat } from "./formats/formats.ts";
+import type { Languages } from "./languages.ts";
 
 const path = z.string().min(1);
 const count = z.int().positive();
-const language = z.string().regex(/^[A-Za-z]{2,}([-_][A-Za-z0-9]+)*$/, "expected a language code, such as en or fi");
+const name = z.string().regex(/^\w[\w.+-]*$/, "must be a plain name");
+const sha256 = z.string().regex(/^[0-9a-f]{64}$/i, "must be 64 hexadecimal digits, as sha256sum prints them");
+export const languageSchema = z
+  .string()
+  .regex(/^[A-Za-z]{2,}([-_][A-Za-z0-9]+)*$/, "must be a language code, such as en or fi");
 
-const table = z.strictObject({
-  file: path,
-  columns: z.tuple([count, count]).describe("The source and target columns, counted from 1").optional(),
+const remoteFile = z.strictObject({
+  url: z.url({ protocol: /^https?$/, error: "must be an http or https address" }),
+  sha256,
+  member: z.string().describe("A file inside the archive at that address").optional(),
 });
-const dataset = z.strictObject({ dataset: z.enum(Object.keys(DATASETS) as (keyof typeof DATASETS)[]) });
-const holdOut = z.strictObject({ holdOut: count.describe("Pairs to draw from the training corpus") });
+const treebank = z.strictObject({
+  ud: name.describe("A Universal Dependencies treebank, such as Turkish-PUD"),
+  version: z
+    .string({ error: 'must be a release in quotes, such as "2.10"' })
+    .regex(/^\d+\.\d+$/, 'must be a release, such as "2.10"'),
+  split: z.enum(["train", "dev", "test"]),
+  sha256: sha256.optional(),
+});
+const file = z.union([path, remoteFile, treebank]);
+const opus = z.strictObject({
+  opus: name.describe("A corpus of OPUS, such as Tatoeba"),
+  version: name.describe("Such as v2023-04-12"),
+  languages: z
+    .tuple([name, name])
+    .describe("OPUS's codes for source and target, if they are not the usual ones")
+    .optional(),
+  sha256: sha256.optional(),
+});
 
-const trainInput = z.union([path, z.strictObject({ source: path, target: path }), table, dataset]);
-const heldOutInput = z.union([
+const plainForms = [
   path,
-  z.strictObject({ source: path, target: z.union([path, z.array(path).min(1)]).describe("One file a reference") }),
-  table,
-  holdOut,
+  z.strictObject({ source: file, target: z.union([...file.options, z.array(file).min(1)]) }),
+  z.strictObject({
+    file: z.union([path, remoteFile]),
+    columns: z.tuple([count, count]).describe("The source and target columns, counted from 1").optional(),
+    format: z
+      .enum(Object.keys(PAIR_FORMATS) as PairFormat[])
+      .describe("By default, from the file's name")
+      .optional(),
+  }),
+  remoteFile,
+  opus,
+  z.strictObject({ flores: z.enum(["dev", "devtest"]).describe("A split of FLORES-200") }),
+  z.strictObject({ dataset: z.literal("element-messages") }),
+] as const;
+const plainInput = z.union(plainForms);
+const pivot = z.strictObject({
+  pivot: languageSchema.describe("The language that both corpora have, as their source"),
+  corpora: z.tuple([plainInput, plainInput]).describe("From the pivot into our source, and into our target"),
+});
+const pairForms = [...plainForms, pivot, z.array(z.union([...plainForms, pivot])).min(1)] as const;
+const pairInput = z.union(pairForms);
+const heldOutInput = z.union([
+  ...pairForms,
+  z.strictObject({ holdOut: count.describe("Pairs to draw from the training corpus") }),
 ]);
+const files = z.union([...file.options, z.array(file)]);
 
 const cleanSchema = z.strictObject({
   maxWords: count.default(100).describe("Drop training pairs with more words on a side"),
@@ -27,25 +71,43 @@ const cleanSchema = z.strictObject({
   duplicates: z.enum(["drop", "keep"]).default("drop").describe("What to do with repeats of a whole pair"),
 });
 
+const checkSchema = z.strictObject({
+  misaligned: z
+    .enum(["stop", "drop", "accept"])
+    .default("stop")
+    .describe("What to do about stretches of shifted lines"),
+  swapped: z
+    .enum(["stop", "drop", "accept"])
+    .default("stop")
+    .describe("What to do where the two sides have changed places"),
+});
+
 export const corpusSchema = z.strictObject({
-  source: language.describe("The language of the source files, or of the first column"),
-  target: language.describe("The language of the target files, or of the second column"),
+  source: languageSchema.describe("The language of the source files, or of the first column"),
+  target: languageSchema.describe("The language of the target files, or of the second column"),
   reverse: z.boolean().default(false).describe("Translate from target to source"),
-  train: trainInput.describe("One TSV file, or { source: FILE, target: FILE }"),
-  dev: heldOutInput.describe("Files as for train, or { holdOut: N }"),
-  test: heldOutInput.describe("Files as for train, or { holdOut: N }"),
+  train: pairInput.describe("A file with both languages, { source: FILE, target: FILE }, a public corpus, or a list"),
+  dev: heldOutInput.describe("As for train, or { holdOut: N }"),
+  test: heldOutInput.describe("As for train, or { holdOut: N }"),
+  monolingual: z
+    .strictObject({ source: files.optional(), target: files.optional() })
+    .describe("More text for segmenters")
+    .optional(),
   size: z
     .union([count, z.literal("all")])
     .default("all")
     .describe("Training pairs; smaller sizes nest in larger"),
   splitSeed: z.int().nonnegative().default(1).describe("Decides which pairs holdOut and size draw"),
   clean: cleanSchema.prefault({}),
+  check: checkSchema.prefault({}),
 });
 
 export type CorpusSettings = z.infer<typeof corpusSchema>;
 export type CleanSettings = z.infer<typeof cleanSchema>;
-export type CorpusInput = CorpusSettings["train"] | CorpusSettings["test"];
-export type PairInput = Exclude<CorpusInput, { holdOut: number }>;
+export type FileRef = z.infer<typeof file>;
+export type Opus = z.infer<typeof opus>;
+export type PlainInput = z.infer<typeof plainInput>;
+export type PairInput = z.infer<typeof pairInput>;
 
 export const PARTS = ["train", "dev", "test"] as const;
 export const TEST_SETS = ["dev", "test"] as const;
@@ -53,9 +115,8 @@ export const SIDES = ["source", "target"] as const;
 export type Part = (typeof PARTS)[number];
 export type TestSet = (typeof TEST_SETS)[number];
 export type Side = (typeof SIDES)[number];
-export type Languages = Record<Side, string>;
 
-export function isHoldOut(input: CorpusInput): input is { holdOut: number } {
+export function isHoldOut(input: CorpusSettings["test"]): input is { holdOut: number } {
   return typeof input === "object" && "holdOut" in input;
 }
 
@@ -64,19 +125,28 @@ export function direction({ source, target, reverse }: CorpusSettings): Language
   return reverse ? { source: target, target: source } : { source, target };
 }
 
-/** The input with each file name replaced, source first, in one form however the user wrote it. */
-export function mapFiles<T extends CorpusInput>(input: T, replace: (path: string) => string): T {
-  const given: CorpusInput = input;
-  if (typeof given === "string") return { file: replace(given) } as T;
-  if ("file" in given) return { ...given, file: replace(given.file) } as T;
-  if (!("source" in given)) return input;
-  const source = replace(given.source);
-  const targets = [given.target].flat().map((path) => replace(path));
-  return { source, target: targets.length === 1 ? targets[0] : targets } as T;
+const FILE_KEYS = ["source", "target", "file", "corpora"];
+
+/** The settings with each local file's name replaced. `key` is where the name stands, lists aside. */
+export function mapFiles(
+  corpus: CorpusSettings,
+  replace: (name: string, key: readonly string[]) => string,
+): CorpusSettings {
+  function walk(value: unknown, key: readonly string[]): unknown {
+    if (typeof value === "string") return replace(value, key);
+    if (Array.isArray(value)) return value.map((item) => walk(item, key));
+    return isRecord(value)
+      ? mapValues(value, (child, name) => (FILE_KEYS.includes(name) ? walk(child, [...key, name]) : child))
+      : value;
+  }
+  return {
+    ...corpus,
+    ...Object.fromEntries([...PARTS, "monolingual" as const].map((part) => [part, walk(corpus[part], [part])])),
+  };
 }
 
-export function filesOf(input: CorpusInput): string[] {
-  if (typeof input === "string") return [input];
-  if ("file" in input) return [input.file];
-  return "source" in input ? [input.source, input.target].flat() : [];
+/** Whether reading this might need the network. */
+export function isRemote(input: unknown): boolean {
+  if (typeof input !== "object" || input === null) return false;
+  return ["url", "ud", "opus", "flores", "dataset"].some((key) => key in input) || Object.values(input).some(isRemote);
 }

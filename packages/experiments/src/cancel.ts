@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import { type ExperimentRecord, liveCoordinators, type Store, stepKeys } from "@morphgrid/store";
+import { type ExperimentRecord, liveCoordinators, type Store } from "@morphgrid/store";
 import { cancelSubmissions } from "./slurm/review.ts";
 
 const PATIENCE_MS = 60_000;
@@ -16,7 +16,7 @@ export async function cancelExperiment(
   // First, so that none of them submits another job behind our back.
   const deadline = Date.now() + PATIENCE_MS;
   while (running().length > 0 && Date.now() < deadline) await setTimeout(100);
-  const jobs = await cancelSubmissions(store, stepKeys(record));
+  const jobs = await cancelSubmissions(store, record.name);
   if (running().length > 0)
     throw new Error(`"morphgrid run" was asked to stop, and has not yet done so after a minute.`);
   return { commands: commands.length, jobs };

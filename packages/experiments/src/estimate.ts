@@ -1,8 +1,7 @@
 import { canonicalJson, groupBy, mean } from "@morphgrid/common";
-import { type CorpusFacts, isHoldOut, readPairs } from "@morphgrid/corpora";
+import { type CorpusFacts, isHoldOut, isRemote, mapFiles, openCorpus } from "@morphgrid/corpora";
 import { type Database, type Store, type StoredStep, withDatabase } from "@morphgrid/store";
 import type { Plan } from "./plan.ts";
-import { mapCorpusFiles } from "./steps/corpus.ts";
 import { settingsOf } from "./steps/kinds.ts";
 import type { Step } from "./steps/step.ts";
 
@@ -49,11 +48,11 @@ function recordedPaces(database: Database): Pace[] {
 async function sizeOf(store: Store, corpus: Step): Promise<number | undefined> {
   const facts = store.manifest(corpus.key)?.facts as CorpusFacts | undefined;
   if (facts) return facts.characters;
-  const settings = mapCorpusFiles(settingsOf("corpus", corpus), (hash) => corpus.paths?.[hash] ?? "");
-  if (settingsOf("corpus", corpus).download) return undefined;
+  const settings = mapFiles(settingsOf("corpus", corpus), (hash) => corpus.paths?.[hash] ?? "");
+  if (isRemote(settings.train)) return undefined;
   let [pairs, characters] = [0, 0];
   try {
-    for await (const batch of readPairs(settings.train, settings)) {
+    for await (const batch of (await openCorpus(settings.train, settings)).read()) {
       pairs += batch.length;
       for (const { source, target } of batch) characters += source.length + target.length;
       if (settings.size !== "all" && pairs > settings.size) return (characters / pairs) * settings.size;

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { InputError, listFolder, plural, shippedPath, suggest } from "@morphgrid/common";
-import { type ExperimentRecord, type RunRecord, type Store, stepKeys } from "@morphgrid/store";
+import { type ExperimentRecord, liveCoordinators, type RunRecord, type Store } from "@morphgrid/store";
 import { type Experiment, experimentName, loadExperiment } from "./file/load.ts";
 import { reviewJobs } from "./slurm/review.ts";
 
@@ -35,8 +35,16 @@ export async function findRecord(store: Store, given: string): Promise<Experimen
 }
 
 /** Notes how Slurm jobs have ended since anyone last looked. Returns false if Slurm cannot be asked. */
-export async function refreshJobs(store: Store, records: readonly ExperimentRecord[]): Promise<boolean> {
-  const keys = stepKeys({ runs: records.flatMap((record) => record.runs) });
+export async function refreshJobs(store: Store): Promise<boolean> {
+  // A waiting "run" looks after its own jobs, and may submit them again.
+  const watched = liveCoordinators(store).map(({ experiment }) => experiment);
+  const keys = store.keys("work").filter(
+    (key) =>
+      !store
+        .workspace(key)
+        .read("submission")
+        ?.owners.some((name) => watched.includes(name)),
+  );
   return reviewJobs(store, keys).then(
     () => true,
     () => false,

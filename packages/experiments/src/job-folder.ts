@@ -15,6 +15,7 @@ import { executeLocally } from "./local/executor.ts";
 import { Resources } from "./local/resources.ts";
 import { stepsNeededFor } from "./pending.ts";
 import { type Plan, stepKey } from "./plan.ts";
+import { recordVersion } from "./record.ts";
 import { settingsOf } from "./steps/kinds.ts";
 import type { Step } from "./steps/step.ts";
 import { describeTraining } from "./steps/train.ts";
@@ -35,7 +36,7 @@ export async function writeJobFolder(
     if (outcome.status === "failed") throw outcome.error;
     if (outcome.status === "stopped") throw new Interrupted();
   }
-  if (!store.findExperiment(plan.record.name)) store.recordExperiment(plan.record);
+  recordVersion(plan.record, context);
   const step = plan.steps.find(({ key }) => key === run.steps.train) as Step;
   const data = join(folder, "data");
   cpSync(store.folder(run.steps.encode), data, { recursive: true });

@@ -17,7 +17,7 @@ async function findSteps(store: Store, given: string): Promise<string[]> {
     });
   }
   const record = await findRecord(store, given);
-  await refreshJobs(store, [record]);
+  await refreshJobs(store);
   return stepKeys(record).filter((key) => ["failed", "running"].includes(stepState(store, key).status));
 }
 

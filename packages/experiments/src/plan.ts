@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
-import { canonicalJson, hashFile, InputError, sha256 } from "@morphgrid/common";
-import { baseLanguage, DATASETS, direction, type Side } from "@morphgrid/corpora";
+import { canonicalJson, hashFile, InputError, sha256, splitMember } from "@morphgrid/common";
+import { baseLanguage, direction, formatOf, mapFiles, type Side } from "@morphgrid/corpora";
 import { defaultTokenizer } from "@morphgrid/evaluation";
 import { applySettings, learnSettings, resolveSides } from "@morphgrid/segmentation";
 import { type ExperimentRecord, FORMAT, type RunRecord } from "@morphgrid/store";
 import type { Cell, Experiment } from "./file/load.ts";
-import { mapCorpusFiles } from "./steps/corpus.ts";
 import { KINDS, type KindName, type SettingsOf } from "./steps/kinds.ts";
 import type { Step } from "./steps/step.ts";
 
@@ -15,21 +14,27 @@ export interface Plan {
   steps: Step[];
 }
 
-/** The hash of each file, by its path. */
+/** What identifies each file, by its path: its hash, its format and any member of it. */
 export type FileHashes = ReadonlyMap<string, string>;
 
 /**
  * Hashes all bytes every time: size and modification time miss some edits. `onMissing` lets a dry
  * run go on without a corpus that is not there yet.
  */
-export async function hashCorpora({ cells }: Experiment, onMissing?: (message: string) => void): Promise<FileHashes> {
+export async function hashCorpora(
+  { cells, obtain }: Experiment,
+  onMissing?: (message: string) => void,
+): Promise<FileHashes> {
   const hashes = new Map<string, string>();
-  for (const [path, where] of new Map(cells.flatMap((cell) => [...cell.mentions]))) {
-    if (existsSync(path)) {
-      hashes.set(path, await hashFile(path));
+  for (const [path, { where, inDataFolder }] of new Map(cells.flatMap((cell) => [...cell.mentions]))) {
+    const { file, member = "" } = splitMember(path);
+    if (existsSync(file)) {
+      // Equal bytes read otherwise under another ending, so the format is part of a file's identity.
+      hashes.set(path, `${await hashFile(file)} ${formatOf(path)} ${member}`.trimEnd());
       continue;
     }
-    const message = `${where}: there is no file ${path}.`;
+    const advice = [inDataFolder && "Set MORPHGRID_DATA to the folder that holds your corpora.", obtain?.trim()];
+    const message = [`${where}: there is no file ${file}.`, ...advice].filter(Boolean).join(" ");
     if (!onMissing) throw new InputError(message);
     onMissing(message);
     hashes.set(path, `missing ${path}`);
@@ -70,18 +75,17 @@ export function planExperiment(experiment: Experiment, hashes: FileHashes): Plan
 function planCell(experiment: string, cell: Cell, hashes: FileHashes, add: AddStep): RunRecord[] {
   const { segmentation, model, training, decoding, scoring } = cell.settings;
   const languages = direction(cell.corpus);
-  const { size, train: input } = cell.corpus;
+  const { size } = cell.corpus;
   const corpusLabel = `${languages.source}→${languages.target}${size === "all" ? "" : ` (${size})`}`;
   const labels = Object.values(cell.labels);
 
   const paths: Record<string, string> = {};
-  const hashed = mapCorpusFiles(cell.corpus, (path) => {
+  const hashed = mapFiles(cell.corpus, (path) => {
     const hash = hashes.get(path) as string;
     paths[hash] = path;
     return hash;
   });
-  const download = typeof input === "object" && "dataset" in input ? DATASETS[input.dataset].sha256 : undefined;
-  const corpus = add("corpus", corpusLabel, { ...hashed, download }, {}, paths);
+  const corpus = add("corpus", corpusLabel, hashed, {}, paths);
   const scoreSettings = { tokenize: scoring.tokenize ?? defaultTokenizer(baseLanguage(languages.target)) };
   const copy = add("score", `${corpusLabel}, copying the source`, scoreSettings, { corpus });
 

@@ -7,6 +7,8 @@ import { executeLocally, type WorkerSettings } from "./local/executor.ts";
 import { type ResourceOptions, Resources } from "./local/resources.ts";
 import { pendingSteps } from "./pending.ts";
 import type { Plan } from "./plan.ts";
+import { recordVersion } from "./record.ts";
+import { requireSlurm } from "./slurm/commands.ts";
 import { SlurmExecutor } from "./slurm/executor.ts";
 import type { Profile } from "./slurm/profile.ts";
 import { needsWorker } from "./steps/kinds.ts";
@@ -35,15 +37,14 @@ export async function runPlan(plan: Plan, store: Store, options: RunOptions): Pr
     const pending = pendingSteps(plan, store, options.models);
     options.observe({ type: "planned", steps: pending, total: plan.steps.length });
     const outcomes = await prepareCorpora(pending, context, options);
-    // Only now, so that a mistake in the file does not replace the record of the last good version.
-    store.recordExperiment(plan.record);
     const rest = pending.filter((step) => !outcomes.has(step.key));
-    if (rest.length > 0 && !context.signal.aborted) {
-      const later = await (options.slurm
-        ? runOnSlurm(rest, context, options, options.slurm)
-        : runHere(rest, plan, context, options));
-      for (const [key, outcome] of later) outcomes.set(key, outcome);
-    }
+    const execute = await (options.slurm
+      ? readySlurm(rest, plan, context, options, options.slurm)
+      : readyHere(rest, plan, context, options));
+    // Only now, so that a refused command does not replace the record of the last good version.
+    recordVersion(plan.record, context);
+    if (rest.length > 0 && !context.signal.aborted)
+      for (const [key, outcome] of await execute()) outcomes.set(key, outcome);
     updateDatabase(store);
     const total = plan.steps.length;
     const counts: StepCounts = {
@@ -81,34 +82,47 @@ async function checkPython(steps: readonly Step[], { observe }: AttemptContext):
   return inspectPython(await ensurePython((message) => observe({ type: "note", message })));
 }
 
-async function runHere(
+/** What is left to do once all checks have passed. */
+type Execute = () => Promise<Outcomes>;
+
+async function readyHere(
   steps: readonly Step[],
   plan: Plan,
   context: AttemptContext,
   options: RunOptions,
-): Promise<Outcomes> {
+): Promise<Execute> {
   const python = await checkPython(steps, context);
   const resources = new Resources(options, plan.steps.filter((step) => step.kind === "train").length, python);
-  if (options.detach) return new Map(steps.map(({ key }) => [key, { status: "submitted" }]));
-  if (python) context.observe({ type: "note", message: resources.describe() });
-  return executeLocally(steps, context, resources, { ...options, python: python?.path });
+  return async () => {
+    if (options.detach) return new Map(steps.map(({ key }) => [key, { status: "submitted" }]));
+    if (python) context.observe({ type: "note", message: resources.describe() });
+    return executeLocally(steps, context, resources, { ...options, python: python?.path });
+  };
 }
 
-async function runOnSlurm(
+async function readySlurm(
   steps: readonly Step[],
+  plan: Plan,
   context: AttemptContext,
   options: RunOptions,
   profile: Profile,
-): Promise<Outcomes> {
+): Promise<Execute> {
   const { device, jobs, threads, runsPerGpu, checkpointSeconds, hangSeconds } = options;
   if ((jobs ?? threads ?? runsPerGpu) !== undefined || (device ?? "auto") !== "auto") {
     throw new InputError(
       "On Slurm, cores and GPUs come from the profile: --jobs, --threads, --device and --runs-per-gpu do not apply.",
     );
   }
+  if (steps.length > 0) await requireSlurm();
   const python = profile.python ?? (await checkPython(steps, context))?.path;
-  const executor = new SlurmExecutor(steps, context, profile, { python, checkpointSeconds, hangSeconds });
-  await executor.submit();
-  if (!options.detach) await executor.wait();
-  return executor.outcomes;
+  const executor = new SlurmExecutor(steps, context, {
+    experiment: plan.record.name,
+    profile,
+    worker: { python, checkpointSeconds, hangSeconds },
+  });
+  return async () => {
+    await executor.submit();
+    if (!options.detach) await executor.wait();
+    return executor.outcomes;
+  };
 }

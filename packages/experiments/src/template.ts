@@ -1,6 +1,6 @@
 import { pathToFileURL } from "node:url";
 import { InputError, shippedPath } from "@morphgrid/common";
-import { type Languages, type PairInput, type Part, readPairs } from "@morphgrid/corpora";
+import { type Languages, openCorpus, type PairInput, type Part } from "@morphgrid/corpora";
 import { stringify } from "yaml";
 
 export interface TemplateValues extends Partial<Record<Part, string[]>> {
@@ -12,13 +12,14 @@ export interface TemplateValues extends Partial<Record<Part, string[]>> {
 }
 
 function inputOf(part: Part, [first, second, ...others]: readonly string[]): PairInput {
-  if (others.length > 0) throw new InputError(`--${part} takes one TSV file, or a source file and a target file.`);
+  if (others.length > 0)
+    throw new InputError(`--${part} takes one file with both languages, or a source file and a target file.`);
   return second ? { source: first, target: second } : first;
 }
 
 async function countPairs(input: PairInput, languages: Languages): Promise<number> {
   let count = 0;
-  for await (const pairs of readPairs(input, languages)) count += pairs.length;
+  for await (const pairs of (await openCorpus(input, languages)).read()) count += pairs.length;
   return count;
 }
 
@@ -37,7 +38,7 @@ export async function experimentTemplate(values: TemplateValues): Promise<string
   return `# yaml-language-server: $schema=${pathToFileURL(shippedPath("dist", "experiment.schema.json"))}
 extends: ${inline(preset)} # tiny suits a CPU; small and base are for GPUs
 
-# Paths are relative to this file. Each part is one TSV file, or { source: FILE, target: FILE }.
+# Paths are relative to this file. Each part is one file with both languages, or { source: FILE, target: FILE }.
 # dev and test may also be { holdOut: N }: that many pairs, drawn from train.
 corpus:
   source: ${inline(source)}

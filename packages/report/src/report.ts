@@ -1,21 +1,13 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { groupBy } from "@morphgrid/common";
 import { barFigure } from "./bars.ts";
 import type { Comparison } from "./comparison.ts";
+import { corpusTables } from "./corpus-tables.ts";
 import { renderPage } from "./page.ts";
 import { readResults, resultsTable, type Study } from "./results.ts";
 import { renderSvg } from "./svg.ts";
-import { TABLE_FORMATS, type Table } from "./table.ts";
-import { comparisonTable, describeLabels, verdictSentences } from "./verdicts.ts";
-
-function corpusTable({ store, record }: Study): Table {
-  const rows = [...groupBy(record.runs, (run) => run.steps.corpus)].map(([key, runs]) => {
-    const shared = record.axes.filter((axis) => runs.every((run) => run.cell[axis] === runs[0].cell[axis]));
-    return [describeLabels(runs[0].cell, shared) || "all", store.manifest(key)?.summary ?? "not prepared yet"];
-  });
-  return { columns: [{ title: "cells" }, { title: "corpus" }], rows };
-}
+import { TABLE_FORMATS } from "./table.ts";
+import { comparisonTable, verdictSentences } from "./verdicts.ts";
 
 /** Writes the page, the figure and the tables, and returns the page's path. */
 export async function writeReport(study: Study, comparisons: readonly Comparison[], folder: string): Promise<string> {
@@ -28,7 +20,7 @@ export async function writeReport(study: Study, comparisons: readonly Comparison
       title: record.name,
       verdicts: verdictSentences(comparisons),
       figure,
-      tables: { [`Comparison on ${testSet}`]: tables.comparison, Runs: tables.runs, Data: corpusTable(study) },
+      tables: { [`Comparison on ${testSet}`]: tables.comparison, Runs: tables.runs, ...corpusTables(study) },
     }),
   };
   for (const [name, table] of Object.entries(tables)) {

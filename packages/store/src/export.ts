@@ -1,34 +1,32 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { InputError, ifPresent, readJson, writeAtomically, writeJson } from "@morphgrid/common";
-import { z } from "zod";
-import { type ExperimentRecord, experimentSchema, keySchema, stepKeys } from "./records.ts";
+import { InputError, writeAtomically, writeJson } from "@morphgrid/common";
+import { EXPORT_FILE, exportSchema, mergeRecords, readChecked } from "./export-file.ts";
+import { type ExperimentRecord, type RunRecord, stepKeys } from "./records.ts";
 import { MANIFEST_FILE, type Store } from "./store.ts";
-
-export const EXPORT_FILE = "export.json";
-export const exportSchema = experimentSchema
-  .omit({ origin: true })
-  .extend({ failures: z.record(keySchema, z.string()) });
 
 export interface ExportOptions {
   /** Adds the sources and references of the dev and test sets, which may be under licence. */
   withText?: boolean;
 }
 
-/**
- * Writes an experiment's results as text files, and returns the number of finished runs in the
- * export. It only adds steps to an earlier export, so one from an emptier store loses nothing.
- */
+/** Writes an experiment's results as text files. It only adds to an earlier export, so one from an emptier store loses nothing. */
 export function exportExperiment(
   store: Store,
-  experiment: ExperimentRecord,
+  current: ExperimentRecord,
   folder: string,
   options: ExportOptions = {},
-): number {
-  const earlier = ifPresent(() => readJson<{ name?: string }>(join(folder, EXPORT_FILE)));
-  if (earlier && earlier.name !== experiment.name) {
-    throw new InputError(`${folder} holds an export of "${earlier.name}". Choose another folder.`);
-  }
+): { finished: number; runs: number } {
+  const earlier = existsSync(join(folder, EXPORT_FILE))
+    ? readChecked(join(folder, EXPORT_FILE), exportSchema)
+    : undefined;
+  const clash = (what: string): string =>
+    `${folder} holds an export with ${what}. Delete it, or choose another folder.`;
+  if (earlier && earlier.name !== current.name) throw new InputError(clash(`the name "${earlier.name}"`));
+  const isExported = (run: RunRecord): boolean => existsSync(join(folder, "steps", run.steps.score));
+  const experiment = earlier
+    ? mergeRecords(current, { ...earlier, runs: earlier.runs.filter(isExported) }, clash)
+    : current;
   mkdirSync(join(folder, "steps"), { recursive: true });
   // The files have checksums, so git must not change their line ends.
   writeFileSync(join(folder, "steps", ".gitattributes"), "* -text\n");
@@ -53,5 +51,5 @@ export function exportExperiment(
   }
   const { origin: _, ...portable } = experiment;
   writeJson(join(folder, EXPORT_FILE), { ...portable, failures });
-  return experiment.runs.filter((run) => existsSync(join(folder, "steps", run.steps.score))).length;
+  return { finished: experiment.runs.filter(isExported).length, runs: experiment.runs.length };
 }

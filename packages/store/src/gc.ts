@@ -11,6 +11,8 @@ export interface GcOptions {
   forget?: readonly string[];
   /** Also removes the models and prepared text of finished runs. Their results stay. */
   models?: boolean;
+  /** Also removes the results of runs that no recorded experiment has any more. */
+  results?: boolean;
   dryRun?: boolean;
 }
 
@@ -28,10 +30,10 @@ function sizeOf(folder: string): number {
   return sum(paths.map((path) => statSync(join(folder, path))).map((stats) => (stats.isFile() ? stats.size : 0)));
 }
 
-/** Frees disk space. Unless told otherwise, it keeps all that any recorded experiment refers to. */
+/** Frees disk space. Unless told otherwise, it keeps all that a recorded experiment refers to, and all results. */
 export function collectGarbage(
   store: Store,
-  { forget = [], models = false, dryRun = false }: GcOptions = {},
+  { forget = [], models = false, results = false, dryRun = false }: GcOptions = {},
 ): Removal[] {
   if (!store.exists()) return [];
   const busy = liveCoordinators(store)[0]?.experiment;
@@ -39,7 +41,7 @@ export function collectGarbage(
   if ((busy ?? active) && !dryRun) {
     throw new InputError(`${busy ?? active} is running or queued. Let it finish, or cancel it, before gc.`);
   }
-  for (const name of forget) store.experiment(name);
+  const forgotten = new Set(forget.flatMap((name) => stepKeys(store.experiment(name))));
   const runs = store.experiments().flatMap((record) => (forget.includes(record.name) ? [] : record.runs));
   const recorded = new Set(stepKeys({ runs }));
   const unfinished = new Set(stepKeys({ runs: runs.filter((run) => !store.hasFiles(run.steps.score)) }));
@@ -59,14 +61,21 @@ export function collectGarbage(
   for (const place of ["steps", "records", "work"] as const) {
     for (const key of store.keys(place)) {
       const discard = (): void => store.discard(store.path(place, key));
-      const manifest = models && place === "steps" && !unfinished.has(key) ? store.manifest(key) : undefined;
-      if (!recorded.has(key)) remove(place, key, "in no recorded experiment", discard);
+      const unwanted = !recorded.has(key) && (results || forgotten.has(key) || place === "work");
+      const spare = place === "steps" && (recorded.has(key) ? models && !unfinished.has(key) : true);
+      const manifest = spare ? store.manifest(key) : undefined;
+      if (unwanted) remove(place, key, "in no recorded experiment", discard);
       else if (place === "work" && store.hasFiles(key)) remove(place, key, "left behind");
       else if (manifest && !manifest.portable) {
-        remove(place, key, "only its record is kept", () => {
-          store.publish(store.scratch(), manifest, "records");
-          discard();
-        });
+        remove(
+          place,
+          key,
+          recorded.has(key) ? "its runs are finished" : "in no recorded experiment; results stay",
+          () => {
+            store.publish(store.scratch(), manifest, "records");
+            discard();
+          },
+        );
       }
     }
   }

@@ -1,32 +1,9 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { canonicalJson, describeError, InputError, isRecord, sha256 } from "@morphgrid/common";
-import type { z } from "zod";
-import { EXPORT_FILE, exportSchema } from "./export.ts";
-import {
-  type ExperimentRecord,
-  FORMAT,
-  type Manifest,
-  manifestSchema,
-  nameSchema,
-  type RunRecord,
-  stepKeys,
-} from "./records.ts";
+import { InputError, sha256 } from "@morphgrid/common";
+import { EXPORT_FILE, exportSchema, mergeRecords, readChecked } from "./export-file.ts";
+import { type ExperimentRecord, type Manifest, manifestSchema, nameSchema, stepKeys } from "./records.ts";
 import { MANIFEST_FILE, type Store } from "./store.ts";
-
-function readChecked<T>(path: string, schema: z.ZodType<T>): T {
-  let value: unknown;
-  try {
-    value = JSON.parse(new TextDecoder().decode(readFileSync(path)));
-  } catch (error) {
-    throw new InputError(describeError(error, path));
-  }
-  if (isRecord(value) && Number(value.format) > FORMAT)
-    throw new InputError(`${path} was written by a newer morphgrid.`);
-  const { data, error } = schema.safeParse(value);
-  if (error) throw new InputError(`${path}: ${error.issues[0].path.join(".")}: ${error.issues[0].message}`);
-  return data;
-}
 
 /** Checks an exported step, and lists those of its files that came with it. */
 function checkStep(folder: string, key: string): { folder: string; manifest: Manifest; names: string[] } {
@@ -40,22 +17,6 @@ function checkStep(folder: string, key: string): { folder: string; manifest: Man
     }
   }
   return { folder, manifest, names };
-}
-
-/** Two parts of one study, such as different seeds run on different machines, become one. */
-function merge(known: ExperimentRecord | undefined, incoming: ExperimentRecord): ExperimentRecord {
-  if (!known) return incoming;
-  const names = new Set(known.runs.map((run) => run.name));
-  const cellOf = (run: RunRecord): string => canonicalJson(run.cell);
-  const recipes = new Map(known.runs.map((run) => [cellOf(run), run.recipe]));
-  const clash = incoming.runs.find((run) => (recipes.get(cellOf(run)) ?? run.recipe) !== run.recipe);
-  if (clash || canonicalJson(known.axes) !== canonicalJson(incoming.axes)) {
-    const what = clash ? `other settings or data for ${clash.name}` : "other axes";
-    throw new InputError(
-      `This store already has "${known.name}", with ${what}. Import it under a new name with --as NAME.`,
-    );
-  }
-  return { ...known, runs: [...known.runs, ...incoming.runs.filter((run) => !names.has(run.name))] };
 }
 
 function rename(record: ExperimentRecord, name: string): ExperimentRecord {
@@ -72,7 +33,9 @@ function rename(record: ExperimentRecord, name: string): ExperimentRecord {
 export function importExperiment(store: Store, folder: string, name?: string): ExperimentRecord {
   const { failures, ...exported } = readChecked(join(folder, EXPORT_FILE), exportSchema);
   const incoming = rename(exported, name ?? exported.name);
-  const record = merge(store.findExperiment(incoming.name), incoming);
+  const clash = (what: string): string =>
+    `This store already has "${incoming.name}", with ${what}. Import it under a new name with --as NAME.`;
+  const record = mergeRecords(store.findExperiment(incoming.name) ?? incoming, incoming, clash);
   const steps = stepKeys(incoming)
     .filter((key) => !store.shelfOf(key) && existsSync(join(folder, "steps", key, MANIFEST_FILE)))
     .map((key) => checkStep(join(folder, "steps", key), key));

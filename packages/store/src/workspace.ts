@@ -9,7 +9,15 @@ interface Notes {
   progress: { fraction: number };
   failure: { message: string };
   /** The Slurm job that is to do the step. `id` is missing while sbatch has not answered. */
-  submission: { name: string; id?: string; submitted: number };
+  submission: {
+    name: string;
+    id?: string;
+    submitted: number;
+    /** The step's place among the job's steps. */
+    position: number;
+    /** The experiments that wait for the job. */
+    owners: string[];
+  };
 }
 
 /** The folder of a step that is not finished. Only the holder of its claim works in it. */

@@ -25,7 +25,7 @@ export function addInitCommand(program: Command): void {
     .argument("[file]", "the file to write", "experiment.yaml")
     .option("--source <language>", "such as en")
     .option("--target <language>", "such as fi")
-    .option("--train <files...>", "one TSV file, or the source file and the target file")
+    .option("--train <files...>", "one file with both languages, or the source file and the target file")
     .option("--dev <files...>", "likewise (default: drawn from train)")
     .option("--test <files...>", "likewise (default: drawn from train)")
     .addOption(choiceOption("--preset <name>", "the size of the model", presetNames()).default("tiny"))

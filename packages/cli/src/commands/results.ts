@@ -34,7 +34,7 @@ function studyAction(show: (study: Study, flags: Flags) => unknown) {
   return async (given: string, flags: Flags, command: Command): Promise<void> => {
     const store = storeOf(command);
     const record = await findRecord(store, given);
-    await refreshJobs(store, [record]);
+    await refreshJobs(store);
     await withDatabase(store, (database) => show({ store, database, record, testSet: flags.on }, flags));
   };
 }

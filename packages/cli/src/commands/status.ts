@@ -44,7 +44,7 @@ async function status(given: string | undefined, { format }: { format: Format },
   const store = storeOf(command);
   const records = given ? [await findRecord(store, given)] : store.experiments();
   if (records.length === 0) say(`No experiment is recorded in ${store.root}.`);
-  if (!(await refreshJobs(store, records))) say("Slurm does not answer here, so queued jobs may have ended since.");
+  if (!(await refreshJobs(store))) say("Slurm does not answer here, so queued jobs may have ended since.");
   updateDatabase(store);
   const runs = records.flatMap(({ name, runs }) =>
     runs.map((run) => ({ experiment: name, run: run.name, ...runState(store, run) })),

@@ -18,8 +18,8 @@ export function addStoreCommands(program: Command): void {
     .action(async (given: string, flags: { out: string; withText?: boolean }, command: Command) => {
       const store = storeOf(command);
       const record = await findRecord(store, given);
-      const finished = exportExperiment(store, record, flags.out, flags);
-      say(`Exported ${record.name} to ${flags.out}: ${finished} of ${plural(record.runs.length, "run")} finished.`);
+      const { finished, runs } = exportExperiment(store, record, flags.out, flags);
+      say(`Exported ${record.name} to ${flags.out}: ${finished} of ${plural(runs, "run")} finished.`);
     });
 
   addCommand(program, "import", "add exported results to the store, where they count as done", "import results/demo")
@@ -43,11 +43,12 @@ export function addStoreCommands(program: Command): void {
   )
     .option("--dry-run", "only show what would go")
     .option("--models", "also remove the models and prepared text of finished runs; results stay")
+    .option("--results", "also remove the outputs and scores that no recorded experiment refers to")
     .option("--forget <names...>", "also remove these experiments, with their results")
     .addOption(formatOption())
     .action(async (flags: GcOptions & { format: Format }, command: Command) => {
       const store = storeOf(command);
-      await refreshJobs(store, store.experiments());
+      await refreshJobs(store);
       const removals = collectGarbage(store, flags);
       updateDatabase(store);
       print(flags.format, removals, () => ({

@@ -1,106 +1,146 @@
-import { InputError, isBlank, plural, readLineBatches } from "@morphgrid/common";
-import { namesLanguage } from "./languages.ts";
-import type { Pair } from "./pairs.ts";
-import type { Languages, Side } from "./settings.ts";
+import { pipeline, Readable } from "node:stream";
+import { groupBy, InputError, isBlank, joinLines, MAX_LINE_BYTES, plural, readLineBatches } from "@morphgrid/common";
+import { CsvError, parse } from "csv-parse";
+import { parse as parseAll } from "csv-parse/sync";
+import { findHeader, findLayout, type Layout, usedWidth } from "./layout.ts";
+import { oneLine, type Pair, type ReadOptions } from "./reader.ts";
 
-type Columns = readonly [number, number];
+const SAMPLE_LINES = 1000;
+const BATCH_ROWS = 2000;
+const QUOTED = /^"[^"]*(?:""[^"]*)*"$/;
+const CSV = { relax_column_count: true, record_delimiter: "\n", max_record_size: MAX_LINE_BYTES };
 
-interface Layout {
-  /** Lines of titles and header before the first pair. */
-  skip: number;
-  width: number;
-  /** Counted from 0. */
-  columns: Columns;
+interface Dialect {
+  delimiter: string;
   quoted: boolean;
 }
 
-const HEADINGS: Record<Side, RegExp> = {
-  source: /^\s*(source|src)([ _-]?(text|sentence))?\s*$/i,
-  target: /^\s*(target|tgt|trg|translation|reference)([ _-]?(text|sentence))?\s*$/i,
-};
-const QUOTED = /^"[^"]*(?:""[^"]*)*"$/;
-const MAX_TITLE_LINES = 10;
-
-/** Pairs from a tab-separated file. `columns` counts from 1. Blank rows give empty pairs. */
-export async function* readTsv(path: string, languages: Languages, columns?: Columns): AsyncGenerator<Pair[]> {
-  let layout: Layout | undefined;
-  let line = 0;
-  for await (const rows of readLineBatches(path)) {
-    layout ??= findLayout(path, rows, languages, columns);
-    const pairs: Pair[] = [];
-    for (const row of rows) {
-      if (++line <= layout.skip) continue;
-      const fields = splitRow(row, layout.quoted);
-      if (!isBlank(row) && (fields.length <= Math.max(...layout.columns) || usedWidth(fields) > layout.width)) {
-        throw new InputError(
-          `${path}:${line}: ${plural(fields.length, "column")} where other rows have ${layout.width}. ` +
-            "A sentence cannot hold a tab or a line break.",
-        );
-      }
-      pairs.push({ line, source: fields[layout.columns[0]] ?? "", target: fields[layout.columns[1]] ?? "" });
-    }
-    yield pairs;
-  }
-}
-
-function splitRow(row: string, quoted: boolean): string[] {
-  const fields = row.split("\t");
-  return quoted ? fields.map((text) => (QUOTED.test(text) ? text.slice(1, -1).replaceAll('""', '"') : text)) : fields;
-}
-
-/** Spreadsheets pad rows with empty cells. */
-function usedWidth(fields: readonly string[]): number {
-  return fields.findLastIndex((field) => !isBlank(field)) + 1;
-}
-
 /**
- * Corpora use quotation marks as text, so they count as spreadsheet quoting only where nothing
- * else explains them: all of them are well formed, and some are doubled or every field has them.
+ * Corpora use quotation marks as text. In a TSV file they count as spreadsheet quoting only where
+ * nothing else explains them: all are well formed, and some are doubled or every field has them.
  */
-function isQuoted(rows: readonly string[]): boolean {
-  const fields = rows.flatMap((row) => row.split("\t")).filter((field) => !isBlank(field));
+function tsvDialect(path: string, sample: readonly string[]): Dialect {
+  if (!sample.some((line) => line.includes("\t")) && !sample.every(isBlank)) {
+    throw new InputError(
+      `${path}:1: no tabs between the columns. If it has commas or semicolons there, end its name in .csv; ` +
+        "if it holds one language, name a file for each.",
+    );
+  }
+  const fields = sample.flatMap((line) => line.split("\t")).filter((field) => !isBlank(field));
   const marked = fields.filter((field) => field.includes('"'));
-  if (!marked.every((field) => QUOTED.test(field))) return false;
-  return marked.length === fields.length || marked.some((field) => field.slice(1, -1).includes('""'));
+  const telling = marked.length === fields.length || marked.some((field) => field.slice(1, -1).includes('""'));
+  return { delimiter: "\t", quoted: telling && marked.every((field) => QUOTED.test(field)) };
 }
 
-function headerColumns(fields: readonly string[], languages: Languages): Columns | undefined {
-  const find = (side: Side, taken = -1): number =>
-    fields.findIndex((text, i) => i !== taken && (HEADINGS[side].test(text) || namesLanguage(text, languages[side])));
-  const source = find("source");
-  const target = find("target", source);
-  return source >= 0 && target >= 0 ? [source, target] : undefined;
+function sampleRows(sample: readonly string[], { delimiter, quoted }: Dialect): string[][] {
+  if (!quoted) return sample.map((line) => line.split(delimiter));
+  return parseAll(joinLines(sample), { ...CSV, delimiter, skip_records_with_error: true });
 }
 
-function findLayout(path: string, rows: readonly string[], languages: Languages, chosen?: Columns): Layout {
-  const quoted = isQuoted(rows);
-  const table = rows.map((row) => splitRow(row, quoted));
-  if (!rows.some((row) => row.includes("\t")) && !rows.every(isBlank)) {
+/** The separator that gives a header, or else the most rows of one width. */
+function csvDialect(path: string, sample: readonly string[], { languages }: ReadOptions): Dialect {
+  const candidates = [",", ";", "\t", "|"].map((delimiter) => {
+    const rows = sampleRows(sample, { delimiter, quoted: true });
+    const alike = [
+      ...groupBy(
+        rows.filter((row) => row.length > 1),
+        (row) => row.length,
+      ).values(),
+    ];
+    return {
+      delimiter,
+      fit: findHeader(rows, languages) >= 0 ? Infinity : Math.max(0, ...alike.map(({ length }) => length)),
+    };
+  });
+  const [best, second] = candidates.sort((a, b) => b.fit - a.fit || 0);
+  if (best.fit === second.fit && !sample.every(isBlank)) {
+    const doubt =
+      best.fit === 0
+        ? "no separator between columns"
+        : `both "${best.delimiter}" and "${second.delimiter}" could be the separator`;
     throw new InputError(
-      `${path}:1: no tabs between the columns. Save the file as tab-separated text, ` +
-        "or name one file for each language: { source: FILE, target: FILE }.",
+      `${path}:1: ${doubt}. Add a header that names the languages, such as ${languages.source},${languages.target}.`,
     );
   }
-  const headers = table.slice(0, MAX_TITLE_LINES).map((fields) => headerColumns(fields, languages));
-  const header = headers.findIndex((columns) => columns !== undefined);
-  const widths = table.slice(Math.max(header, 0)).map(usedWidth);
-  const width = header >= 0 ? table[header].length : usualWidth(widths);
-  const columns: Columns = chosen ? [chosen[0] - 1, chosen[1] - 1] : (headers[header] ?? [0, 1]);
-  if (!chosen && header < 0 && width > 2) {
-    throw new InputError(
-      `${path}:${widths.indexOf(width) + 1}: ${width} columns, and no header that names ${languages.source} and ` +
-        `${languages.target}. Say which hold the two languages: { file: FILE, columns: [1, 2] }.`,
-    );
-  }
-  if (columns[0] === columns[1] || Math.max(...columns) >= width) {
-    throw new InputError(`${path}: columns must be two different ones of the file's ${width}.`);
-  }
-  const firstRow = table.slice(0, MAX_TITLE_LINES).findIndex((fields) => fields.length > 1);
-  return { skip: header >= 0 ? header + 1 : Math.max(firstRow, 0), width, columns, quoted };
+  return { delimiter: best.delimiter, quoted: true };
 }
 
-/** The greatest width that is no accident: a tenth of the rows have it. */
-function usualWidth(widths: readonly number[]): number {
-  const sorted = widths.filter((width) => width > 0).sort((a, b) => b - a);
-  return Math.max(2, sorted[Math.min(Math.ceil(sorted.length / 10), sorted.length - 1)] ?? 0);
+async function* splitRows(
+  path: string,
+  lines: AsyncIterable<string[]>,
+  { delimiter, quoted }: Dialect,
+): AsyncGenerator<string[][]> {
+  if (!quoted) {
+    for await (const batch of lines) yield batch.map((line) => line.split(delimiter));
+    return;
+  }
+  let rows: string[][] = [];
+  try {
+    for await (const row of pipeline(Readable.from(lines).map(joinLines), parse({ ...CSV, delimiter }), () => {})) {
+      if (rows.push(row) < BATCH_ROWS) continue;
+      yield rows;
+      rows = [];
+    }
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    throw new InputError(
+      `${path}:${error.lines}: a quotation mark is out of place (${error.message.split(":")[0].toLowerCase()}).`,
+    );
+  }
+  yield rows;
+}
+
+async function* readTable(
+  path: string,
+  options: ReadOptions,
+  findDialect: (path: string, sample: readonly string[], options: ReadOptions) => Dialect,
+): AsyncGenerator<Pair[]> {
+  const batches = readLineBatches(path);
+  let head: string[] = [];
+  while (head.length < SAMPLE_LINES) {
+    const { value } = await batches.next();
+    if (!value) break;
+    head = head.concat(value);
+  }
+  async function* allLines(): AsyncGenerator<string[]> {
+    yield head;
+    yield* batches;
+  }
+  try {
+    const sample = head.slice(0, SAMPLE_LINES);
+    const dialect = findDialect(path, sample, options);
+    const layout = findLayout(path, sampleRows(sample, dialect), options);
+    let [rowsRead, line] = [0, 1];
+    for await (const rows of splitRows(path, allLines(), dialect)) {
+      const pairs: Pair[] = [];
+      for (const row of rows) {
+        if (++rowsRead > layout.skip) pairs.push(toPair(path, line, row, layout));
+        line += dialect.quoted ? row.join("").split("\n").length : 1;
+      }
+      yield pairs;
+    }
+  } finally {
+    await batches.return(undefined);
+  }
+}
+
+/** A blank row gives an empty pair. */
+function toPair(path: string, line: number, row: readonly string[], { columns, width }: Layout): Pair {
+  const used = usedWidth(row);
+  if (used > 0 && (row.length <= Math.max(...columns) || used > width)) {
+    throw new InputError(
+      `${path}:${line}: ${plural(row.length, "column")} where other rows have ${width}. ` +
+        "Is there a separator or a line break inside a sentence?",
+    );
+  }
+  const [source, target] = columns.map((i) => (row[i]?.includes("\n") ? oneLine(row[i]) : (row[i] ?? "")));
+  return { line, source, target };
+}
+
+export function readTsv(path: string, options: ReadOptions): AsyncGenerator<Pair[]> {
+  return readTable(path, options, tsvDialect);
+}
+
+export function readCsv(path: string, options: ReadOptions): AsyncGenerator<Pair[]> {
+  return readTable(path, options, csvDialect);
 }

@@ -1,10 +1,11 @@
 import { isBlank } from "@morphgrid/common";
-import type { Pair } from "./pairs.ts";
-import type { CleanSettings } from "./settings.ts";
-import { countWords } from "./words.ts";
+import type { Pair } from "../formats/reader.ts";
+import type { CleanSettings } from "../settings.ts";
+import { countWords } from "../words.ts";
 
 /** Why a pair of the training file is not trained on. */
 export const DROP_REASONS = {
+  faulty: "in misaligned or swapped stretches",
   empty: "empty on a side",
   tooLong: "too long",
   ratio: "sides too unequal in length",

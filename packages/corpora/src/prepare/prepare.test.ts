@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { fileWith, folderWith, sharedData } from "../../../tests/support/files.ts";
+import { fileWith, folderWith, sharedData } from "../../../../tests/support/files.ts";
+import { corpusSchema } from "../settings.ts";
 import { prepareCorpus } from "./prepare.ts";
-import { corpusSchema } from "./settings.ts";
 
 async function prepare(train: string[] | string, settings: object = {}) {
   const folder = folderWith();
@@ -47,11 +47,11 @@ test("removes training pairs that repeat a test sentence, and leaves the test se
   );
   expect(facts.dropped).toEqual({ exactOverlap: 1, normalisedOverlap: 2 });
   expect(lines("dropped.tsv").slice(1)).toEqual([
-    "2\texactOverlap\ttest:1",
-    "3\tnormalisedOverlap\ttest:3",
-    "4\tnormalisedOverlap\tdev:1",
+    "1\t2\texactOverlap\ttest:1",
+    "1\t3\tnormalisedOverlap\ttest:3",
+    "1\t4\tnormalisedOverlap\tdev:1",
   ]);
-  expect(lines("test.source")).toEqual(["The well is dry.", "", "goats eat  thorns"]);
+  expect(lines("test.source")).toEqual(["The well is dry.", "goats eat  thorns"]);
 });
 
 test("sizes nest, whatever the order of the file, and share their held-out sets", async () => {
@@ -90,3 +90,29 @@ test.each([
   [{ size: 11 }, /corpus.size is 11, but only 10 are left/],
   [{ test: { holdOut: 11 } }, /cannot hold out 11 test pairs/],
 ])("refuses %j", (settings, message) => expect(prepare(numbered(10), settings)).rejects.toThrow(message));
+
+test("several files form one training set, and monolingual text leaves out test sentences", async () => {
+  const train = [fileWith(["a\tb"]), fileWith(['{"fin": "d", "eng": "c"}'], "more.jsonl")];
+  const { lines } = await prepare([], {
+    train,
+    reverse: true,
+    monolingual: { target: fileWith(["järvi", "Koe!", ""]) },
+  });
+  expect([lines("train.source"), lines("monolingual.source"), lines("monolingual.target")]).toEqual([
+    ["b", "d"],
+    ["järvi"],
+    [],
+  ]);
+});
+
+test("pivoting pairs up translations of one sentence, without multiplying them", async () => {
+  const finnish = fileWith(["Yes.\tKyllä.", "Yes.\tJoo.", "Go?\tMene?", "Only here.\tVain.", "Hi.\tHei."]);
+  const turkish = fileWith(["hi\tSelam.", "Go.\tGit.", "Yes!\tEvet.", "Yes.\tHe.", "Yes.\tPeki."]);
+  const { lines } = await prepare([], {
+    source: "fi",
+    target: "tr",
+    train: { pivot: "en", corpora: [finnish, turkish] },
+  });
+  expect(lines("train.source")).toEqual(["Kyllä.", "Joo.", "Joo.", "Hei."]);
+  expect(lines("train.target")).toEqual(["Evet.", "He.", "Peki.", "Selam."]);
+});

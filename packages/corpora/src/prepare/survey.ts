@@ -1,10 +1,9 @@
 import { fingerprint, InputError } from "@morphgrid/common";
+import { MAX_PAIRS } from "../check/check.ts";
+import type { CorpusSettings } from "../settings.ts";
+import type { Corpus } from "../sources/open.ts";
+import { normalize } from "../words.ts";
 import { type DropReason, findFault } from "./clean.ts";
-import { describeInput, readPairs } from "./pairs.ts";
-import type { CorpusSettings } from "./settings.ts";
-import { normalize } from "./words.ts";
-
-export const MAX_PAIRS = 10_000_000;
 
 /** What there is to know of each training pair, without keeping its text in memory. */
 export interface Survey {
@@ -16,12 +15,12 @@ export interface Survey {
   faults: (DropReason | undefined)[];
 }
 
-export async function surveyCorpus(settings: CorpusSettings): Promise<Survey> {
+export async function surveyCorpus(corpus: Corpus, settings: CorpusSettings): Promise<Survey> {
   const survey: Survey = { ranks: [], source: [], target: [], faults: [] };
   const seen = new Set<number>();
-  for await (const pairs of readPairs(settings.train, settings)) {
+  for await (const pairs of corpus.read()) {
     if (survey.ranks.length + pairs.length > MAX_PAIRS) {
-      throw new InputError(`${describeInput(settings.train)}: over the limit of 10 million pairs.`);
+      throw new InputError(`${corpus.name}: over the limit of 10 million pairs.`);
     }
     for (const pair of pairs) {
       const rank = fingerprint(`${pair.source.trim()}\n${pair.target.trim()}`, settings.splitSeed);

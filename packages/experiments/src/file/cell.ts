@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { type CorpusSettings, filesOf, mapFiles, PARTS } from "@morphgrid/corpora";
+import { type CorpusSettings, mapFiles } from "@morphgrid/corpora";
 import { mergeSettings, valueAt } from "./merge.ts";
 import type { Presets } from "./presets.ts";
 import { type Settings, settingsSchema } from "./schema.ts";
@@ -9,13 +9,23 @@ import type { Source } from "./yaml-file.ts";
 
 const DEFAULTS = { segmentation: { method: "bpe" } };
 
+export interface Mention {
+  where: string;
+  inDataFolder: boolean;
+}
+
+/** Where the user keeps corpora, for experiment files that are shared between machines. */
+function dataFolder(): string {
+  return resolve(process.env.MORPHGRID_DATA || "data");
+}
+
 export interface ResolvedCell {
   /** With file names as the user wrote them. */
   settings: Settings;
   /** With absolute paths. */
   corpus: CorpusSettings;
   /** Where the user named each of those files. */
-  mentions: Map<string, string>;
+  mentions: Map<string, Mention>;
 }
 
 /** The layer that gave a key its value, or else the one that comes nearest to it. */
@@ -37,24 +47,14 @@ export async function resolveCell(file: Source, choices: readonly Source[], pres
   );
   const settings = validate(settingsSchema, merged, (path) => originOf(layers, path).where(path));
 
-  const mentions = new Map<string, string>();
-  const parts = PARTS.map((part) => {
-    const input = settings.corpus[part];
-    const names = filesOf(input);
-    const paths = names.map((name, i) => {
-      const isTable = typeof input === "string" || "file" in input;
-      const key = [
-        "corpus",
-        part,
-        ...(isTable ? (typeof input === "string" ? [] : ["file"]) : [i === 0 ? "source" : "target"]),
-      ];
-      const layer = originOf(layers, key);
-      const path = resolve(layer.folder(key), name.replace(/^~(?=\/)/, homedir));
-      mentions.set(path, layer.where(key));
-      return path;
-    });
-    let next = 0;
-    return [part, mapFiles(input, () => paths[next++])];
+  const mentions = new Map<string, Mention>();
+  const corpus = mapFiles(settings.corpus, (name, inCorpus) => {
+    const key = ["corpus", ...inCorpus];
+    const layer = originOf(layers, key);
+    const expanded = name.replace(/^~(?=\/)/, homedir).replace(/^\$MORPHGRID_DATA(?=\/)/, dataFolder);
+    const path = resolve(layer.folder(key), expanded);
+    mentions.set(path, { where: layer.where(key), inDataFolder: name.startsWith("$MORPHGRID_DATA/") });
+    return path;
   });
-  return { settings, corpus: { ...settings.corpus, ...Object.fromEntries(parts) }, mentions };
+  return { settings, corpus, mentions };
 }

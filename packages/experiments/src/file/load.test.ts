@@ -73,8 +73,8 @@ test("a file name is relative to the file that gives it, or to the working folde
     await loadExperiment(join(folder, "b/child.yaml"), ["corpus.test.target=mine.fi"], "/elsewhere")
   ).cells;
   expect(corpus).toMatchObject({
-    train: { file: join(folder, "a/train.tsv") },
-    dev: { file: join(folder, "b/dev.tsv") },
+    train: join(folder, "a/train.tsv"),
+    dev: join(folder, "b/dev.tsv"),
     test: { source: join(folder, "a/test.en"), target: "/elsewhere/mine.fi" },
   });
   expect(settings.model.width).toBe(256);

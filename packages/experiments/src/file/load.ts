@@ -1,6 +1,6 @@
 import { basename, resolve } from "node:path";
 import { InputError, mapValues } from "@morphgrid/common";
-import { baseLanguage, filesOf } from "@morphgrid/corpora";
+import { baseLanguage, formatOf } from "@morphgrid/corpora";
 import type { ExperimentRecord } from "@morphgrid/store";
 import { z } from "zod";
 import { readBaseline } from "./baseline.ts";
@@ -23,6 +23,8 @@ export type Origin = NonNullable<ExperimentRecord["origin"]>;
 export interface Experiment {
   name: string;
   origin: Origin;
+  /** Where to get the corpora, for when they are missing. */
+  obtain?: string;
   axes: string[];
   baseline: Labels;
   cells: Cell[];
@@ -89,6 +91,7 @@ export async function loadExperiment(
   return {
     name: nameOf(file, path),
     origin: { file: resolve(path), overrides: [...overrides], folder },
+    obtain: outline.obtain,
     axes: axes.map(({ name }) => name),
     baseline: readBaseline(file, outline, axes),
     cells,
@@ -109,13 +112,19 @@ function readSeeds({ choices }: Axis): { label: string; seed: number }[] {
 function checkLanguages(cells: readonly Cell[]): void {
   const seen = new Map<string, string>();
   for (const { corpus, mentions } of cells) {
-    const [file] = filesOf(corpus.train);
-    if (!file) continue;
+    // Every other form of input says itself which language is which.
+    const [file] = mentions.keys();
+    const { train } = corpus;
+    const positional =
+      typeof train === "string"
+        ? ["text", "tsv", "csv"].includes(formatOf(train))
+        : "source" in train || "columns" in train;
+    if (!file || !positional) continue;
     const { source, target } = mapValues({ source: corpus.source, target: corpus.target }, baseLanguage);
     const input = JSON.stringify(corpus.train);
     if (source !== target && seen.get(input) === `${target} ${source}`) {
       throw new InputError(
-        `${mentions.get(file)}: cells read this corpus as both ${target}→${source} and ${source}→${target}. ` +
+        `${mentions.get(file)?.where}: cells read this corpus as both ${target}→${source} and ${source}→${target}. ` +
           'corpus.source and corpus.target describe the files; for the other direction, add "reverse: true".',
       );
     }

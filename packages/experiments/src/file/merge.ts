@@ -25,8 +25,14 @@ const CORPUS_INPUT = /^corpus\.(train|dev|test)$/;
 
 /** The keys that tell a corpus input's forms apart. */
 function formOf(input: Record<string, unknown>): string {
-  if ("source" in input || "target" in input) return "aligned";
-  return "file" in input || "columns" in input ? "table" : Object.keys(input).join();
+  const forms = [
+    ["pivot", "corpora"],
+    ["source", "target"],
+    ["file", "columns", "format"],
+    ["url", "member"],
+    ["opus", "version", "languages"],
+  ];
+  return forms.find((keys) => keys.some((key) => key in input))?.[0] ?? Object.keys(input).join();
 }
 
 /**

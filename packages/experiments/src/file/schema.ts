@@ -33,6 +33,7 @@ const values = z.union([z.array(z.unknown()).min(1), z.record(z.string(), z.unkn
 const outline = {
   name: nameSchema.describe("By default, the file's name").optional(),
   extends: z.string().describe("A preset (tiny, small, base), or the path of another file").optional(),
+  obtain: z.string().describe("Where to get the corpora. It is shown if one is missing").optional(),
   grid: z
     .record(z.string(), values)
     .describe("Axes: for any setting, a list of values or a map of label to value")

@@ -13,7 +13,7 @@ import { FORMAT, LOG_FILE, MANIFEST_FILE, type Store, type Workspace } from "@mo
 import { describeEvent, type RunJob, type WorkerEvent } from "@morphgrid/trainer";
 import type { Observer, Outcome } from "../events.ts";
 import { kindOfStep } from "../steps/kinds.ts";
-import type { Step, StepResult } from "../steps/step.ts";
+import type { Reporter, Step, StepResult } from "../steps/step.ts";
 import { performInThread } from "./thread.ts";
 
 export interface AttemptContext {
@@ -77,16 +77,24 @@ async function perform(
     kind.runsIn === "worker" && kind.resumes ? workspace.resumable : mkdtempSync(join(workspace.folder, "attempt-"));
   mkdirSync(out, { recursive: true });
   const context = { step, inputs: mapValues(step.inputs, (key) => store.folder(key)), out };
-  if (kind.runsIn === "thread") return { out, result: await performInThread(context, signal) };
+  const log = (line: string): void => bestEffort(() => workspace.log(line));
+  const reporter: Reporter = {
+    say(message) {
+      log(message);
+      observe({ type: "note", message: `${step.label}: ${message}` });
+    },
+    progress(fraction) {
+      bestEffort(() => workspace.write("progress", { fraction }));
+      observe({ type: "progress", step, fraction });
+    },
+  };
+  if (kind.runsIn === "thread") return { out, result: await performInThread(context, reporter, signal) };
 
   function onEvent(event: WorkerEvent): void {
     const line = describeEvent(event);
-    if (line) bestEffort(() => workspace.log(line));
-    if (event.event === "warning") observe({ type: "note", message: `${step.label}: ${event.message}` });
-    if (event.event !== "progress") return;
-    const fraction = event.done / event.total;
-    bestEffort(() => workspace.write("progress", { fraction }));
-    observe({ type: "progress", step, fraction });
+    if (event.event === "progress") reporter.progress(event.done / event.total);
+    else if (event.event === "warning") reporter.say(event.message);
+    else if (line) log(line);
   }
   return { out, result: await kind.perform(context, runJob, { signal, onEvent }) };
 }

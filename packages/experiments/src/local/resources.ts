@@ -52,7 +52,10 @@ export class Resources {
     this.gpus = options.device === "cpu" ? [] : (python?.gpus ?? []);
     this.#loads = this.gpus.map(() => 0);
     const share = Math.floor(cores / Math.max(1, Math.min(options.jobs ?? cores, runs)));
-    this.threads = options.threads ?? (this.gpus.length > 0 ? 1 : Math.min(MAX_THREADS, Math.max(1, share)));
+    this.threads = Math.min(
+      cores,
+      options.threads ?? (this.gpus.length > 0 ? 1 : Math.min(MAX_THREADS, Math.max(1, share))),
+    );
     const fitting = Math.max(1, Math.floor(cores / this.threads));
     // A run on a GPU hardly needs a core, so there the user's number stands.
     this.jobs =

@@ -2,12 +2,21 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { describeError, InputError } from "@morphgrid/common";
 import { kindOfStep } from "../steps/kinds.ts";
-import type { StepContext, TextKind } from "../steps/step.ts";
-import type { ThreadReply } from "./thread.ts";
+import type { Reporter, StepContext, TextKind } from "../steps/step.ts";
+import type { ThreadMessage } from "./thread.ts";
 
 const context = workerData as StepContext<Record<string, unknown>>;
-const reply: ThreadReply = await (kindOfStep(context.step) as TextKind<unknown>).perform(context).then(
-  (result) => ({ result }),
-  (error) => ({ message: describeError(error), isInputError: error instanceof InputError }),
+const send = (message: ThreadMessage): void => parentPort?.postMessage(message);
+let reported = 0;
+const reporter: Reporter = {
+  say: (note) => send({ note }),
+  progress(fraction) {
+    if (Math.abs(fraction - reported) < 0.01) return;
+    reported = fraction;
+    send({ fraction });
+  },
+};
+await (kindOfStep(context.step) as TextKind<unknown>).perform(context, reporter).then(
+  (result) => send({ result }),
+  (error) => send({ failure: describeError(error), isInputError: error instanceof InputError }),
 );
-parentPort?.postMessage(reply);

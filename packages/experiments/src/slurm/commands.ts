@@ -22,6 +22,11 @@ export function slurmVersion(): Promise<string | undefined> {
   return slurm("sbatch", ["--version"]).catch(() => undefined);
 }
 
+/** A controller that does not answer just now is no reason to refuse; a machine without Slurm is. */
+export async function requireSlurm(): Promise<void> {
+  await slurm("squeue", ["--version"]).catch((error) => error instanceof InputError && Promise.reject(error));
+}
+
 /** Returns the job's id. */
 export async function submitJob(options: readonly string[], script: string): Promise<string> {
   const reply = await slurm("sbatch", ["--parsable", ...options], script);

@@ -1,13 +1,11 @@
 import { setTimeout } from "node:timers/promises";
-import { describeError, InputError, plural } from "@morphgrid/common";
+import { describeError, InputError, plural, tryClaim } from "@morphgrid/common";
 import { stepState } from "@morphgrid/store";
 import type { Outcomes } from "../events.ts";
 import type { AttemptContext } from "../local/attempt.ts";
-import type { WorkerSettings } from "../local/executor.ts";
 import type { Step } from "../steps/step.ts";
-import type { Profile } from "./profile.ts";
-import { type Review, reviewJobs } from "./review.ts";
-import { groupIntoJobs, submitSteps } from "./submit.ts";
+import { changeOwners, type Review, reviewJobs } from "./review.ts";
+import { groupIntoJobs, type Submitter, submitSteps } from "./submit.ts";
 
 /** With the default polling, a minute: as long as NFS may hide a new folder. */
 const LAG_POLLS = 6;
@@ -22,15 +20,25 @@ export class SlurmExecutor {
   constructor(
     private readonly steps: readonly Step[],
     private readonly context: AttemptContext,
-    private readonly profile: Profile,
-    private readonly worker: WorkerSettings,
+    private readonly submitter: Submitter,
   ) {}
 
   /** Submits what has no job yet. Jobs from an earlier command are left to go on. */
   async submit(): Promise<void> {
+    // One command at a time, or two would both find that a step has no job.
+    while (!this.context.signal.aborted) {
+      const claim = tryClaim(this.context.store.path("slurm", "submitting"));
+      if (claim) return this.#submitMissing().finally(claim.release);
+      await setTimeout(200);
+    }
+  }
+
+  async #submitMissing(): Promise<void> {
     const { store, observe } = this.context;
     const review = await this.#review(this.steps, 3);
     if (!review) return;
+    for (const key of review.active.keys())
+      changeOwners(store, key, (owners) => [...owners, this.submitter.experiment]);
     const fresh = this.steps.filter(({ key }) => !review.active.has(key) && !store.hasFiles(key));
     const jobs = await this.#submit(fresh);
     const earlier = new Set([...review.active.values()].map(({ id }) => id)).size;
@@ -48,7 +56,7 @@ export class SlurmExecutor {
     for (const [i, job] of jobs.entries()) {
       try {
         if (!signal.aborted) {
-          await submitSteps(store, job, this.profile, this.worker);
+          await submitSteps(store, job, this.submitter);
           continue;
         }
         for (const { key } of jobs.slice(i).flat()) this.outcomes.set(key, { status: "stopped" });
@@ -85,7 +93,9 @@ export class SlurmExecutor {
   }
 
   async #pause(): Promise<boolean> {
-    return setTimeout(this.profile.pollSeconds * 1000, true, { signal: this.context.signal }).catch(() => false);
+    return setTimeout(this.submitter.profile.pollSeconds * 1000, true, { signal: this.context.signal }).catch(
+      () => false,
+    );
   }
 
   /** A controller that is busy or restarting says nothing about the jobs, so ask again. */

@@ -24,13 +24,13 @@ export async function runSlurmJob(file: string, { store, signal, observe }: Atte
   const python =
     steps.some(needsWorker) && job.device === "cuda" ? await inspectPython(job.worker.python as string) : undefined;
   const resources = new Resources({ jobs: 1, threads: job.threads, device: job.device }, 1, python);
-  // Only training can save its state, so any other step is better left to finish if it can.
+  // Training saves its state. Another step does not, so it is stopped only if a new job would give it more time.
   const stop = new AbortController();
-  const stopIfTraining = (): void => {
-    if (steps[0]?.kind === "train" && !store.hasFiles(steps[0].key)) stop.abort();
+  const stopIfUseful = (): void => {
+    if (steps.length > 0 && (steps[0].kind === "train" || store.hasFiles(steps[0].key))) stop.abort();
   };
-  timeUp.signal.addEventListener("abort", stopIfTraining);
-  if (timeUp.signal.aborted) stopIfTraining();
+  timeUp.signal.addEventListener("abort", stopIfUseful);
+  if (timeUp.signal.aborted) stopIfUseful();
   await executeLocally(
     steps,
     { store, observe, signal: AbortSignal.any([signal, stop.signal]) },

@@ -40,7 +40,7 @@ export function lastCheckpointTime(store: Store, key: string): number {
 }
 
 /**
- * Asks Slurm about the jobs of these steps, given in the order of their chains. Where a job has
+ * Asks Slurm about the jobs of these steps. Where a job has
  * ended, its first unfinished step is marked as failed, with the reason. Results come from the
  * step folders alone, never from exit codes. If Slurm does not answer, this throws and marks nothing.
  *
@@ -58,7 +58,10 @@ export async function reviewJobs(
   });
   if (submissions.length === 0) return review;
   const queue = await readQueue();
-  for (const [name, steps] of groupBy(submissions, (submission) => submission.name)) {
+  for (const [name, steps] of groupBy(
+    submissions.sort((a, b) => a.position - b.position),
+    (submission) => submission.name,
+  )) {
     const entry = queue.get(name);
     const { submitted, id = entry?.id } = steps[0];
     const hopeless = entry?.state === "PENDING" && HOPELESS.test(entry.reason);
@@ -81,19 +84,39 @@ export async function reviewJobs(
       workspaces[0].write("failure", {
         message: `Slurm job ${id ?? name} ${cause}${lastWords ? `: ${lastWords}` : ""}`,
       });
-      if (RESUMABLE.includes(state) && lastCheckpointTime(store, unfinished[0]) > submitted)
-        review.resumable.push(...unfinished);
+      const startsLater = steps.some(({ key, position }) => key === unfinished[0] && position > 0);
+      const progressed = startsLater || lastCheckpointTime(store, unfinished[0]) > submitted;
+      if (RESUMABLE.includes(state) && progressed) review.resumable.push(...unfinished);
     }
     for (const workspace of workspaces) workspace.clear("submission");
   }
   return review;
 }
 
-/** Cancels the jobs of these steps, and returns how many there were. Their checkpoints stay. */
-export async function cancelSubmissions(store: Store, keys: readonly string[]): Promise<number> {
-  const { active } = await reviewJobs(store, keys);
-  const ids = [...new Set([...active.values()].map(({ id }) => id))].filter((id) => /^\d+$/.test(id));
-  await cancelJobs(ids);
-  for (const key of active.keys()) store.workspace(key).clear("submission");
-  return ids.length;
+export function changeOwners(store: Store, key: string, change: (owners: string[]) => string[]): void {
+  const submission = store.workspace(key).read("submission");
+  const owners = [...new Set(change(submission?.owners ?? []))];
+  if (submission) store.workspace(key).write("submission", { ...submission, owners });
+}
+
+/**
+ * Cancels the jobs that any version of an experiment submitted, but for those that another
+ * experiment waits for. Returns how many. Their checkpoints stay.
+ */
+export async function cancelSubmissions(store: Store, experiment: string): Promise<number> {
+  const ours = store.keys("work").filter((key) => store.workspace(key).read("submission")?.owners.includes(experiment));
+  const { active } = await reviewJobs(store, ours);
+  const owned = (key: string): boolean =>
+    store
+      .workspace(key)
+      .read("submission")
+      ?.owners.some((name) => name !== experiment) ?? false;
+  const spared = new Set([...active].filter(([key]) => owned(key)).map(([, { id }]) => id));
+  const ids = new Set([...active.values()].map(({ id }) => id).filter((id) => /^\d+$/.test(id) && !spared.has(id)));
+  await cancelJobs([...ids]);
+  for (const [key, { id }] of active) {
+    if (spared.has(id)) changeOwners(store, key, (owners) => owners.filter((name) => name !== experiment));
+    else store.workspace(key).clear("submission");
+  }
+  return ids.size;
 }

@@ -16,6 +16,12 @@ export interface JobFile {
   worker: WorkerSettings;
 }
 
+export interface Submitter {
+  experiment: string;
+  profile: Profile;
+  worker: WorkerSettings;
+}
+
 /** Time to save a checkpoint. Slurm may send the warning up to a minute earlier still. */
 const WARNING_SECONDS = 60;
 
@@ -38,8 +44,7 @@ export function groupIntoJobs(steps: readonly Step[]): Step[][] {
 export async function submitSteps(
   store: Store,
   steps: Step[],
-  profile: Profile,
-  worker: WorkerSettings,
+  { experiment, profile, worker }: Submitter,
 ): Promise<string> {
   const forWorker = steps.some(needsWorker);
   const name = `morphgrid-${steps[0].key}-${randomUUID().slice(0, 8)}`;
@@ -71,13 +76,16 @@ export async function submitSteps(
   // The name is noted first, so that the job is found even if we are killed before sbatch answers.
   const workspaces = steps.map((step) => store.workspace(step.key));
   const submitted = Date.now();
-  for (const workspace of workspaces) {
-    workspace.clear("failure");
-    workspace.write("submission", { name, submitted });
+  function note(id?: string): void {
+    for (const [position, workspace] of workspaces.entries()) {
+      workspace.write("submission", { name, id, submitted, position, owners: [experiment] });
+    }
   }
+  for (const workspace of workspaces) workspace.clear("failure");
+  note();
   try {
     const id = await submitJob(options, script);
-    for (const workspace of workspaces) workspace.write("submission", { name, id, submitted });
+    note(id);
     return id;
   } catch (error) {
     for (const workspace of workspaces) workspace.clear("submission");

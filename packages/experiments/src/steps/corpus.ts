@@ -1,24 +1,36 @@
-import { hashFile, InputError, plural } from "@morphgrid/common";
-import { type CorpusSettings, describeDrops, mapFiles, PARTS, prepareCorpus } from "@morphgrid/corpora";
+import { hashFile, InputError, plural, splitMember } from "@morphgrid/common";
+import { type CorpusSettings, describeDrops, describeLines, mapFiles, prepareCorpus } from "@morphgrid/corpora";
 import type { TextKind } from "./step.ts";
 
-export function mapCorpusFiles(corpus: CorpusSettings, replace: (name: string) => string): CorpusSettings {
-  return { ...corpus, ...Object.fromEntries(PARTS.map((part) => [part, mapFiles(corpus[part], replace)])) };
-}
+const MAX_WARNINGS = 8;
 
-/** Its settings name files by their hashes. */
-export const corpus: TextKind<CorpusSettings & { download?: string }> = {
+/** Its settings name files by their hashes. Raise the version too when a public corpus's checksum changes. */
+export const corpus: TextKind<CorpusSettings> = {
   version: 1,
   portable: false,
   runsIn: "thread",
-  async perform({ step: { settings, paths = {} }, out }) {
+  async perform({ step: { settings, paths = {} }, out }, reporter) {
     const facts = await prepareCorpus(
-      mapCorpusFiles(settings, (hash) => paths[hash]),
+      mapFiles(settings, (hash) => paths[hash]),
       out,
+      reporter,
     );
     for (const [hash, path] of Object.entries(paths)) {
-      if ((await hashFile(path)) !== hash) throw new InputError(`${path} changed while it was being read. Run again.`);
+      const unchanged = hash.startsWith(await hashFile(splitMember(path).file));
+      if (!unchanged) throw new InputError(`${path} changed while it was being read. Run again.`);
     }
+    // Overlap with training is left out here, since the summary says that it was removed.
+    const warnings = facts.checks.flatMap(({ part, file, findings }) =>
+      findings
+        .filter(
+          ({ kind, severity }) =>
+            severity !== "info" && !(part === "train" && ["overlap", "duplicates", "empty"].includes(kind)),
+        )
+        .map((finding) => `${part}${file > 1 ? ` file ${file}` : ""}, ${describeLines(finding)}: ${finding.message}`),
+    );
+    for (const warning of warnings.slice(0, MAX_WARNINGS)) reporter.say(warning);
+    if (warnings.length > MAX_WARNINGS)
+      reporter.say(`the report lists ${plural(warnings.length - MAX_WARNINGS, "more finding")}`);
     const { train, dev, test } = facts.pairs;
     const drops = describeDrops(facts.dropped);
     const sizes = `${plural(train, "training pair")}, ${dev.toLocaleString("en")} dev, ${test.toLocaleString("en")} test`;

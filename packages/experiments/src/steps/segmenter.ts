@@ -11,7 +11,9 @@ export const segmenter: TextKind<{ sides: Side[]; learn: MethodSettings }> = {
   portable: false,
   runsIn: "thread",
   async perform({ step: { settings }, inputs, out }) {
-    const files = settings.sides.map((side) => corpusFile(inputs.corpus, "train", side));
+    const files = settings.sides.flatMap((side) =>
+      (["train", "monolingual"] as const).map((part) => corpusFile(inputs.corpus, part, side)),
+    );
     const { model, facts, shortfall } = learnSegmenter(await countFileWords(files, tokenize), settings.learn);
     writeFileSync(join(out, SEGMENTER_FILE), model);
     return { facts: { ...facts, shortfall }, summary: shortfall && `the corpus allows ${shortfall}` };

@@ -30,6 +30,11 @@ export type StepResult = Pick<Manifest, "curve" | "scores"> & {
   seconds?: number;
 };
 
+export interface Reporter {
+  say(message: string): void;
+  progress(fraction: number): void;
+}
+
 interface CommonTraits {
   /** Raise this whenever equal inputs and settings would give other results than before. */
   version: number;
@@ -40,7 +45,7 @@ interface CommonTraits {
 /** Works on text, in a thread of its own. */
 export interface TextKind<Settings> extends CommonTraits {
   runsIn: "thread";
-  perform(context: StepContext<Settings>): Promise<StepResult>;
+  perform(context: StepContext<Settings>, reporter: Reporter): Promise<StepResult>;
 }
 
 /** Hands its work to the PyTorch worker. */

@@ -1,7 +1,6 @@
-import type { Random } from "@morphgrid/common";
+import { PairTable, type Random, Symbols } from "@morphgrid/common";
 import type { Codes } from "./codes.ts";
-import { PairTable } from "./pair-table.ts";
-import { END_OF_WORD, Symbols } from "./symbols.ts";
+import { END_OF_WORD } from "./symbols.ts";
 
 const NONE = -1;
 

@@ -1,8 +1,7 @@
-import { IntList } from "@morphgrid/common";
+import { IntList, PairTable, Symbols } from "@morphgrid/common";
 import { Heap } from "../heap.ts";
 import type { WordCounts } from "../segmenter.ts";
-import { PairTable } from "./pair-table.ts";
-import { END_OF_WORD, type Merge, Symbols } from "./symbols.ts";
+import { END_OF_WORD, type Merge } from "./symbols.ts";
 
 const NONE = -1;
 const MIN_FREQUENCY = 2;

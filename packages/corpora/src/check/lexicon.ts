@@ -1,0 +1,45 @@
+import { IntList, Symbols } from "@morphgrid/common";
+import { lowercase, tokenize } from "../words.ts";
+import { stemOf } from "./sketch.ts";
+
+export interface SideStatistics {
+  words: number;
+  types: number;
+  typeTokenRatio: number;
+  /** The share of held-out words that are not here. Without held-out text, Good–Turing's estimate of it. */
+  unseenRate: number;
+}
+
+/** One side's word types, with case, and without punctuation. */
+export class Lexicon {
+  readonly #types = new Symbols();
+  readonly #stems = new IntList();
+  readonly #counts: number[] = [];
+
+  constructor(private readonly language: string) {}
+
+  /** Counts a sentence's words, and gives their stems. */
+  add(text: string): number[] {
+    return tokenize(text).words.map((word) => {
+      const type = this.#types.id(word);
+      if (type === this.#counts.length) {
+        this.#stems.push(stemOf(lowercase(word, this.language)));
+        this.#counts.push(0);
+      }
+      this.#counts[type]++;
+      return this.#stems.get(type);
+    });
+  }
+
+  statistics(heldOut: readonly string[]): SideStatistics {
+    const isWord = (text: string): boolean => /^[\p{L}\p{N}]/u.test(text);
+    const counts = this.#counts.filter((_, type) => isWord(this.#types.texts[type]));
+    const words = counts.reduce((total, count) => total + count, 0);
+    const tested = heldOut.flatMap((text) => tokenize(text).words.filter(isWord));
+    const unseenRate =
+      tested.length > 0
+        ? tested.filter((word) => this.#types.find(word) === undefined).length / tested.length
+        : counts.filter((count) => count === 1).length / (words || 1);
+    return { words, types: counts.length, typeTokenRatio: counts.length / (words || 1), unseenRate };
+  }
+}
