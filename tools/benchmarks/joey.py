@@ -27,6 +27,7 @@ from morphgrid_worker.train import Training
 from morphgrid_worker.transformer import Transformer, sinusoids
 from morphgrid_worker.translate import translate_all
 
+# Without a length penalty, since the two toolkits define it differently.
 BEAM = 5
 SEARCH_SENTENCES = 500
 # Our ids for Joey's unknown, padding, start and end symbols.
@@ -78,7 +79,7 @@ def joey_config(folder: Path, spec: dict[str, Any], batch_sentences: int) -> dic
         "model_dir": str(folder),
         "use_cuda": False,
         "data": {"train": str(folder / "train"), "dev": str(folder / "dev"), "dataset_type": "plain", **sides},
-        "testing": {"beam_size": BEAM, "beam_alpha": 1.0, "batch_type": "sentence", "eval_metrics": []},
+        "testing": {"beam_size": BEAM, "beam_alpha": 0.0, "batch_type": "sentence", "eval_metrics": []},
         "training": {
             "optimizer": "adam",
             "learning_rate": 0.001,
@@ -188,7 +189,7 @@ def main() -> None:
         copy_weights(model, joey)
         sources = read_pairs(data, "dev").source
         started = time.process_time()
-        ours = translate_all(model, sources, DecodingSettings(BEAM, 1), ratio)
+        ours = translate_all(model, sources, DecodingSettings(BEAM, 0), ratio)
         speed = len(ours) / (time.process_time() - started)
         print(f"beam search, sentences a CPU second: morphgrid {speed:,.0f}")
         for size in (4, 16, 64):

@@ -1,5 +1,6 @@
 """One update of a model, and its loss on held-out pairs."""
 
+import time
 from collections.abc import Callable, Hashable
 from functools import partial
 from typing import TypeVar
@@ -34,6 +35,8 @@ class Learner:
         self.optimizer = Optimizer(self.weights, settings)
         self.splits = 1
         """Into how many parts a batch is cut so as to fit in memory."""
+        self.packing_seconds = 0.0
+        """The time that the last update spent laying out its batches."""
         self.graphs = Graphs(device) if device.type == "cuda" else None
         self._smoothing = settings.label_smoothing
         self._device = device
@@ -77,9 +80,13 @@ class Learner:
         if self.graphs is not None:
             self.graphs.generator.manual_seed(number)
         self._loss.zero_()
+        self.packing_seconds = 0.0
         for pairs in batches:
             for part in pairs.split(self.splits):
-                packed = self._upload(pack(part, self._device.type == "cuda"))
+                started = time.monotonic()
+                packed = pack(part, self._device.type == "cuda")
+                self.packing_seconds += time.monotonic() - started
+                packed = self._upload(packed)
                 self._run(packed.shape, partial(self._backpropagate, packed))
 
     def _backpropagate(self, packed: Packed) -> None:

@@ -88,6 +88,7 @@ class Training:
         progress.updates += 1
         rate = learning_rate(self.settings, progress.updates, self.total)
         self._unread_losses.append(self.learner.update(batches, rate, (self.seed, progress.updates)))
+        progress.batching_seconds += self.learner.packing_seconds
         for pairs in batches:
             progress.source_tokens += len(pairs.source.values) + len(pairs)
             progress.target_tokens += pairs.target_tokens
