@@ -32,7 +32,7 @@ export const trainingSchema = z.strictObject({
   clip: z.number().positive().default(1).describe("Largest norm of the gradient"),
   patience: count.default(10).describe("Stop after this many validations without a better dev loss"),
   averageCheckpoints: count.default(1).describe("Average the best so many, if that lowers dev loss"),
-  precision: z.enum(["auto", "fp32", "bf16"]).default("auto").describe("auto is bf16 on GPUs that have it"),
+  precision: z.enum(["auto", "fp32", "bf16"]).default("auto").describe("auto is bf16 on GPUs and CPUs that have it"),
 });
 
 export const decodingSchema = z.strictObject({

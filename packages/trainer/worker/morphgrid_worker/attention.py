@@ -39,8 +39,15 @@ class FromRows(torch.autograd.Function):
         return grad.index_select(0, ctx.layout.owners).mul_(ctx.layout.sentences.view(-1, 1) >= 0), None
 
 
-def additive_mask(allowed: Tensor, dtype: torch.dtype) -> Tensor:
-    return torch.full(allowed.shape, MASKED, dtype=dtype, device=allowed.device).masked_fill_(allowed, 0)
+def attention_dtype(states: Tensor) -> torch.dtype:
+    """On a CPU, the fused kernel's backward pass is several times as slow in bf16 as in fp32."""
+    return torch.float32 if states.is_cpu and states.dtype == torch.bfloat16 else states.dtype
+
+
+def additive_mask(allowed: Tensor, states: Tensor) -> Tensor:
+    return torch.full(allowed.shape, MASKED, dtype=attention_dtype(states), device=allowed.device).masked_fill_(
+        allowed, 0
+    )
 
 
 @dataclass(frozen=True)
@@ -53,9 +60,9 @@ class View:
     """[rows, 1, row_length, row_length]"""
 
     @staticmethod
-    def of(queries: Layout, keys: Layout, dtype: torch.dtype, causal: bool = False) -> "View":
+    def of(queries: Layout, keys: Layout, states: Tensor, causal: bool = False) -> "View":
         allowed = queries.sentences[:, None, :, None] == keys.sentences[:, None, None, :]
-        return View(queries, keys, additive_mask(allowed.tril() if causal else allowed, dtype))
+        return View(queries, keys, additive_mask(allowed.tril() if causal else allowed, states))
 
 
 class Attention(nn.Module):
@@ -76,8 +83,9 @@ class Attention(nn.Module):
 
     def attend(self, queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor | None) -> Tensor:
         """-> [batch * length, width]"""
-        mixed = functional.scaled_dot_product_attention(queries, keys, values, attn_mask=mask)
-        return mixed.transpose(1, 2).reshape(-1, self.heads * self.head_width)
+        inputs = [part.to(attention_dtype(queries)) for part in (queries, keys, values)]
+        mixed = functional.scaled_dot_product_attention(inputs[0], inputs[1], inputs[2], attn_mask=mask)
+        return mixed.transpose(1, 2).reshape(-1, self.heads * self.head_width).to(queries.dtype)
 
 
 class SelfAttention(Attention):

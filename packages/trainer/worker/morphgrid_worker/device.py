@@ -19,8 +19,11 @@ def choose_device(name: str) -> torch.device:
 
 
 def choose_dtype(precision: str, device: torch.device) -> torch.dtype:
-    native = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    if precision == "bf16" and device.type == "cuda" and not native:
+    on_gpu = device.type == "cuda"
+    native = (
+        torch.cuda.is_bf16_supported(including_emulation=False) if on_gpu else torch.cpu._is_avx512_bf16_supported()
+    )
+    if precision == "bf16" and on_gpu and not native:
         raise JobError(f"{describe_device(device)} has no bf16; set training.precision to auto")
     return torch.bfloat16 if precision == "bf16" or (precision == "auto" and native) else torch.float32
 

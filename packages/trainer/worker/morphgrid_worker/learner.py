@@ -14,7 +14,7 @@ from .errors import JobError
 from .graphs import Graphs
 from .job import TrainingSettings
 from .optimizer import Optimizer
-from .packing import Packed, Shape, pack
+from .packing import CPU_ROW, GPU_ROW, Packed, Shape, pack
 from .transformer import Transformer
 from .weights import FlatWeights
 
@@ -32,7 +32,7 @@ class Learner:
     ) -> None:
         self.model = model
         self.weights = FlatWeights(model, device, dtype)
-        self.optimizer = Optimizer(self.weights, settings)
+        self.optimizer = Optimizer(self.weights, settings, dtype)
         self.splits = 1
         """Into how many parts a batch is cut so as to fit in memory."""
         self.packing_seconds = 0.0
@@ -40,6 +40,8 @@ class Learner:
         self.graphs = Graphs(device) if device.type == "cuda" else None
         self._smoothing = settings.label_smoothing
         self._device = device
+        on_gpu = device.type == "cuda"
+        self._pack = partial(pack, few_shapes=on_gpu or dtype == torch.bfloat16, row=GPU_ROW if on_gpu else CPU_ROW)
         self._warn = warn
         self._warm = False
         self._inputs: dict[Shape, Packed] = {}
@@ -64,7 +66,7 @@ class Learner:
 
     def evaluate(self, pairs: Pairs) -> Tensor:
         def total() -> Tensor:
-            parts = [pack(part, self._device.type == "cuda") for part in pairs.split(self.splits)]
+            parts = [self._pack(part) for part in pairs.split(self.splits)]
             return torch.stack([self.model(part.to(self._device).unpack()) for part in parts]).sum()
 
         self.model.eval()
@@ -84,7 +86,7 @@ class Learner:
         for pairs in batches:
             for part in pairs.split(self.splits):
                 started = time.monotonic()
-                packed = pack(part, self._device.type == "cuda")
+                packed = self._pack(part)
                 self.packing_seconds += time.monotonic() - started
                 packed = self._upload(packed)
                 self._run(packed.shape, partial(self._backpropagate, packed))

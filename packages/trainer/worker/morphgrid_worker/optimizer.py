@@ -24,13 +24,11 @@ def learning_rate(settings: TrainingSettings, update: int, total: int) -> float:
     return settings.learning_rate * (total - update + 1) / (total - warmup + 1)
 
 
-def orthogonalise(matrices: Tensor) -> Tensor:
+def orthogonalise(matrices: Tensor, dtype: torch.dtype) -> Tensor:
     """Moves the singular values of [count, rows, columns] matrices close to 1 (Newton-Schulz)."""
     if matrices.shape[1] > matrices.shape[2]:
-        return orthogonalise(matrices.mT).mT
-    matrices = matrices / (torch.linalg.matrix_norm(matrices, keepdim=True) + 1e-7)
-    if matrices.is_cuda and torch.cuda.is_bf16_supported(including_emulation=False):
-        matrices = matrices.bfloat16()
+        return orthogonalise(matrices.mT, dtype).mT
+    matrices = (matrices / (torch.linalg.matrix_norm(matrices, keepdim=True) + 1e-7)).to(dtype)
     for _ in range(5):
         gram = matrices @ matrices.mT
         polynomial = torch.baddbmm(gram, gram, gram, beta=-4.7750, alpha=2.0315)
@@ -41,8 +39,9 @@ def orthogonalise(matrices: Tensor) -> Tensor:
 class Optimizer:
     """With Muon, AdamW still updates embeddings and norms. No step waits for the device."""
 
-    def __init__(self, weights: FlatWeights, settings: TrainingSettings) -> None:
+    def __init__(self, weights: FlatWeights, settings: TrainingSettings, dtype: torch.dtype) -> None:
         self._weights = weights
+        self._dtype = dtype
         self._settings = settings
         shapes = weights.hidden_shapes if settings.optimizer == "muon" else []
         self._stacks = [torch.Size([len(list(same)), *shape]) for shape, same in itertools.groupby(shapes)]
@@ -89,7 +88,7 @@ class Optimizer:
     def _step_muon(self, part: slice, stack: torch.Size, rate: Tensor) -> None:
         gradient = self._weights.gradient[part]
         momentum = self.state["momentum"][part].lerp_(gradient, 1 - MUON_MOMENTUM)
-        direction = orthogonalise(gradient.lerp(momentum, MUON_MOMENTUM).view(stack))
+        direction = orthogonalise(gradient.lerp(momentum, MUON_MOMENTUM).view(stack), self._dtype)
         # This scale gives the size of an AdamW step, so that one learning rate serves both.
         scale = 0.2 * math.sqrt(max(stack[1:]))
         weights = self._weights.master[part].view(stack)

@@ -116,11 +116,11 @@ def lay_out(tokens: Ints, lengths: Ints, first_slots: Ints, capacity: int) -> li
     return [tokens, positions, slots, owners, sentences]
 
 
-def pack(pairs: Pairs, few_shapes: bool = False) -> Packed:
-    """`few_shapes` rounds all sizes up with ignored tokens, so that a GPU can reuse its graphs."""
+def pack(pairs: Pairs, few_shapes: bool = False, row: int = CPU_ROW) -> Packed:
+    """`few_shapes` rounds all sizes up with ignored tokens, so that GPU graphs and compiled CPU kernels are reused."""
     source, target = pairs.source.lengths + 1, pairs.target.lengths + 1
     longest = int(max(source.max(), target.max()))
-    length = round_up(max(longest, GPU_ROW), 1) if few_shapes else max(longest, CPU_ROW)
+    length = round_up(max(longest, row), 1) if few_shapes else max(longest, row)
     source_slots, target_slots, rows = fill_rows(source, target, length)
     source_size, target_size = int(source.sum()), int(target.sum())
     if few_shapes:

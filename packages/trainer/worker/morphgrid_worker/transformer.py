@@ -115,7 +115,7 @@ class Transformer(nn.Module):
     def encode(self, source: Layout) -> Tensor:
         """-> [source tokens, width]"""
         states = self.embed(source.tokens, source.positions)
-        view = View.of(source, source, states.dtype)
+        view = View.of(source, source, states)
         for layer in self.encoder:
             states = layer(states, view, self.dropout)
         return self.encoder_norm(states)
@@ -124,8 +124,8 @@ class Transformer(nn.Module):
         """The batch's summed negative log-likelihood."""
         memory = self.encode(batch.source)
         states = self.embed(batch.target.tokens, batch.target.positions)
-        own = View.of(batch.target, batch.target, states.dtype, causal=True)
-        cross = View.of(batch.target, batch.source, states.dtype)
+        own = View.of(batch.target, batch.target, states, causal=True)
+        cross = View.of(batch.target, batch.source, states)
         for layer in self.decoder:
             states = layer(states, memory, own, cross, self.dropout)
         outputs = self.embeddings[: self.vocabulary.target_size]
@@ -140,7 +140,7 @@ class Transformer(nn.Module):
         layers = [layer for layer in self.decoder if isinstance(layer, DecoderLayer)]
         return DecoderState(
             memory=[layer.cross_attention.key_value(memory)[padded] for layer in layers],
-            mask=additive_mask(present[:, None, None], memory.dtype),
+            mask=additive_mask(present[:, None, None], memory),
             past=[memory.new_empty(1, len(lengths), 2 * self.settings.width) for _ in layers],
         )
 

@@ -108,5 +108,5 @@ def test_dropout_drops_its_share_and_keeps_the_mean():
 def test_muon_keeps_singular_vectors_and_levels_singular_values(shape):
     matrices = torch.from_numpy(np.random.default_rng(0).normal(size=shape))
     left, _, right = torch.linalg.svd(matrices, full_matrices=False)
-    values = left.mT @ orthogonalise(matrices) @ right.mT
+    values = left.mT @ orthogonalise(matrices, matrices.dtype) @ right.mT
     torch.testing.assert_close(values, torch.eye(16).double().expand(3, 16, 16), rtol=0.35, atol=1e-6)
