@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { joinLines, readLines } from "@morphgrid/common";
 import { execa } from "execa";
@@ -48,4 +48,59 @@ test("joined output scores against the untouched reference", async () => {
   const [ours, perfect] = await json(cwd, "score --ref ref --hyp - ref", { input: stdout });
   expect(ours).toMatchObject({ system: "-", bleu: expect.closeTo(66.87, 2), p: { bleu: null } });
   expect(perfect).toMatchObject({ bleu: 100, chrf: 100, "chrf++": 100 });
+});
+
+test("a vocabulary file and glossaries give subword-nmt's output on real text", async (context) => {
+  const lines = await readLines(sharedData(context, "flores200/dev/tur.dev.gz"));
+  const cwd = folderWith({ text: lines.filter((line) => !/ {2}|[^\S ]/.test(line)) });
+  await morphgrid(cwd, "segment learn bpe --input text --output codes");
+  const pieces = (await morphgrid(cwd, "segment apply --model codes --input text")).stdout;
+  const vocabulary = (await morphgrid(cwd, "segment vocabulary", { input: pieces })).stdout;
+  const theirs = (args: string, input = "") =>
+    execa(peer("subword-nmt"), args.split(" "), { cwd, input, stripFinalNewline: false });
+  expect(vocabulary.split("\n").sort()).toEqual((await theirs("get-vocab", pieces)).stdout.split("\n").sort());
+  writeFileSync(join(cwd, "vocabulary"), vocabulary);
+  const options = String.raw`--input text --vocabulary vocabulary --vocabulary-threshold 20 --glossaries ABD \d+ ler`;
+  expect((await morphgrid(cwd, `segment apply --model codes ${options}`)).stdout).toBe(
+    (await theirs(`apply-bpe -c codes ${options}`)).stdout,
+  );
+});
+
+test("segment compare counts pieces, scores cuts and shows words", async () => {
+  const cwd = folderWith({
+    text: ["ab ab ab", "ab ab c"],
+    list: ["# counts", "  5 ab", "c"],
+    gold: ["ab\ta @@b", "abc\tab @@c"],
+  });
+  await morphgrid(cwd, "segment learn char --input text --output char");
+  await morphgrid(cwd, "segment learn bpe --input list --counts --output bpe");
+  expect(await json(cwd, "segment compare --model char bpe --input text --gold gold --words cab")).toEqual([
+    {
+      model: "char",
+      vocabulary: 3,
+      piecesPerWord: 11 / 6,
+      rareShare: 1 / 3,
+      entropy: expect.closeTo(1.3486, 4),
+      precision: 2 / 3,
+      recall: 1,
+      f1: 0.8,
+      words: [{ word: "cab", pieces: ["c", "a", "b"] }],
+    },
+    expect.objectContaining({
+      vocabulary: 2,
+      piecesPerWord: 1,
+      recall: 0.5,
+      words: [{ word: "cab", pieces: ["c", "ab"] }],
+    }),
+  ]);
+});
+
+test("a model's shell command runs only when it is trusted", async () => {
+  const cwd = folderWith({ text: ["evler"] });
+  await morphgrid(cwd, [..."segment learn command --input text --output model --apply".split(" "), "sed 's/ler/ &/'"]);
+  for (const command of ["apply", "compare"]) {
+    const refused = await morphgrid(cwd, `segment ${command} --model model --input text`);
+    expect([refused.exitCode, refused.stderr]).toEqual([2, expect.stringMatching(/sed 's\/ler.*Add --trust/)]);
+  }
+  expect((await morphgrid(cwd, "segment apply --model model --input text --trust")).stdout).toBe("ev@@ ler\n");
 });

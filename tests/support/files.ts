@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { readLines } from "@morphgrid/common";
 import { afterAll, type TestContext } from "vitest";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
@@ -30,6 +31,19 @@ export function need(context: TestContext, present: boolean, what: string): void
   if (present) return;
   if (process.env.CI) throw new Error(`CI needs ${what}`);
   context.skip(`needs ${what}`);
+}
+
+/** The path of Debian's Basque analyser. */
+export function basqueAnalyser(context: TestContext): string {
+  const path = "/usr/share/apertium/apertium-eu-en/eu-en.automorf.bin";
+  need(context, existsSync(path) && existsSync("/usr/bin/lt-proc"), "lttoolbox and apertium-eu-en");
+  return path;
+}
+
+/** The words of a FLORES dev set, for tests on real text. */
+export async function floresWords(context: TestContext, language: string): Promise<string[][]> {
+  const lines = await readLines(sharedData(context, `flores200/dev/${language}.dev.gz`));
+  return lines.map((line) => line.match(/[\p{L}\p{M}-]+/gu) ?? []);
 }
 
 /** A path in the corpora that sit beside the checkout. */

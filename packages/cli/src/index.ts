@@ -1,32 +1,21 @@
 import { describeError, errorCode, InputError, Interrupted, morphgridVersion } from "@morphgrid/common";
 import { Command, CommanderError } from "commander";
-import { addAlignCommands } from "./commands/align.ts";
-import { addCorpusCommands } from "./commands/corpus.ts";
-import { addDoctorCommand } from "./commands/doctor.ts";
-import { addInitCommand } from "./commands/init.ts";
-import { addJobCommands } from "./commands/job.ts";
-import { addResultCommands } from "./commands/results.ts";
-import { addRunCommands } from "./commands/run.ts";
-import { addScoreCommand } from "./commands/score.ts";
-import { addSegmentCommands } from "./commands/segment.ts";
-import { addStatusCommands } from "./commands/status.ts";
-import { addStoreCommands } from "./commands/store.ts";
-import { addTranslateCommand } from "./commands/translate.ts";
 import { EXIT, say } from "./output.ts";
 
-const COMMANDS = [
-  addInitCommand,
-  addRunCommands,
-  addStatusCommands,
-  addResultCommands,
-  addStoreCommands,
-  addTranslateCommand,
-  addScoreCommand,
-  addSegmentCommands,
-  addCorpusCommands,
-  addAlignCommands,
-  addJobCommands,
-  addDoctorCommand,
+/** The commands of each module. Loading only the one that is used saves a filter a third of a second. */
+const COMMANDS: [names: string, load: () => Promise<{ addCommands(program: Command): void }>][] = [
+  ["init", () => import("./commands/init.ts")],
+  ["run cancel", () => import("./commands/run.ts")],
+  ["status logs", () => import("./commands/status.ts")],
+  ["results compare report", () => import("./commands/results.ts")],
+  ["export import gc", () => import("./commands/store.ts")],
+  ["translate", () => import("./commands/translate.ts")],
+  ["score", () => import("./commands/score.ts")],
+  ["segment", () => import("./commands/segment/index.ts")],
+  ["corpus", () => import("./commands/corpus.ts")],
+  ["align", () => import("./commands/align.ts")],
+  ["job", () => import("./commands/job.ts")],
+  ["doctor", () => import("./commands/doctor.ts")],
 ];
 
 function exitCodeOf(error: unknown): number {
@@ -48,7 +37,8 @@ export async function main(): Promise<void> {
       .option("--store <folder>", "where steps and results are kept", ".morphgrid")
       .configureHelp({ showGlobalOptions: true })
       .exitOverride();
-    for (const addCommands of COMMANDS) addCommands(program);
+    const named = COMMANDS.filter(([names]) => names.split(" ").includes(process.argv[2]));
+    for (const [, load] of named.length > 0 ? named : COMMANDS) (await load()).addCommands(program);
     await program.parseAsync();
   } catch (error) {
     process.exitCode = exitCodeOf(error);

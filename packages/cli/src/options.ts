@@ -1,6 +1,4 @@
-import { TEST_SETS } from "@morphgrid/corpora";
-import { TABLE_FORMATS, type TableFormat } from "@morphgrid/report";
-import { Store } from "@morphgrid/store";
+import { TABLE_FORMATS, type TableFormat } from "@morphgrid/report/table";
 import { type Command, InvalidArgumentError, Option } from "commander";
 
 export type Format = TableFormat | "json";
@@ -10,10 +8,6 @@ export const EXPERIMENT_HELP = "an experiment file, or a recorded name";
 export function addCommand(parent: Command, usage: string, description: string, ...examples: string[]): Command {
   const lines = examples.map((example) => `  morphgrid ${example}`).join("\n");
   return parent.command(usage).description(description).addHelpText("after", `\nExample:\n${lines}`);
-}
-
-export function storeOf(command: Command): Store {
-  return new Store(command.optsWithGlobals().store);
 }
 
 /** For fixed words, which users may type in any case. */
@@ -29,7 +23,7 @@ export function formatOption(): Option {
 }
 
 export function testSetOption(): Option {
-  return choiceOption("--on <set>", "which scores to use; choose settings on dev", TEST_SETS).default("test");
+  return choiceOption("--on <set>", "which scores to use; choose settings on dev", ["dev", "test"]).default("test");
 }
 
 export function deviceOption(): Option {

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { relative } from "node:path";
-import { TABLE_FORMATS, type Table } from "@morphgrid/report";
+import { TABLE_FORMATS, type Table } from "@morphgrid/report/table";
 import type { Format } from "./options.ts";
 
 export const EXIT = { failed: 1, usage: 2, interrupted: 130 };
@@ -11,7 +11,7 @@ export function print(format: Format, json: unknown, table: () => Table): void {
 }
 
 /** Waits for a slow reader, so that a filter's memory stays flat. */
-export async function write(text: string): Promise<void> {
+export async function write(text: string | Uint8Array): Promise<void> {
   if (!process.stdout.write(text)) await once(process.stdout, "drain");
 }
 

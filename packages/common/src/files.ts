@@ -65,7 +65,10 @@ export function listFolder(path: string): string[] {
 }
 
 /** `writeAtomically` for text too large to be one string. It makes the folder if need be. */
-export async function writeStreamAtomically(path: string, parts: Iterable<string>): Promise<void> {
+export async function writeStreamAtomically(
+  path: string,
+  parts: Iterable<string> | AsyncIterable<string>,
+): Promise<void> {
   const partial = `${path}.${randomUUID()}.partial`;
   mkdirSync(dirname(path), { recursive: true });
   try {

@@ -1,4 +1,5 @@
 export * from "./bytes.ts";
+export * from "./case.ts";
 export * from "./claim.ts";
 export * from "./collections.ts";
 export * from "./errors.ts";

@@ -16,6 +16,10 @@ export class IntList {
     return this.#items[index];
   }
 
+  set(index: number, value: number): void {
+    this.#items[index] = value;
+  }
+
   /** A view that is valid until the next push. */
   view(): Int32Array {
     return this.#items.subarray(0, this.length);

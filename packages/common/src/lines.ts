@@ -4,31 +4,30 @@ import { describeError, InputError } from "./errors.ts";
 
 export const MAX_LINE_BYTES = 1 << 20;
 const LF = 0x0a;
+const CR = 0x0d;
+const BOM = Buffer.from("\uFEFF");
 
 /**
- * The lines of a UTF-8 file, many at a time. Only LF or CRLF ends a line: U+2028 and a lone CR
- * occur inside real sentences, and splitting on them would shift one side of a corpus.
+ * The bytes of a UTF-8 file, many whole lines at a time, with LF between them and none after the last.
+ * Only LF or CRLF ends a line: U+2028 and a lone CR occur inside real sentences, and splitting on
+ * them would shift one side of a corpus.
  */
-export async function* readLineBatches(path: string): AsyncGenerator<string[]> {
+export async function* readLineChunks(path: string): AsyncGenerator<Buffer> {
   const name = displayName(path);
   let linesRead = 0;
   let rest: Buffer = Buffer.alloc(0);
 
-  function decode(bytes: Buffer): string[] {
+  function clean(bytes: Buffer): Buffer {
     if (!isText(bytes)) {
-      const bad = bytes
-        .toString("latin1")
-        .split("\n")
-        .findIndex((line) => !isText(Buffer.from(line, "latin1")));
-      throw new InputError(`${name}:${linesRead + bad + 1}: not valid UTF-8 text. Save the file as UTF-8.`);
+      const lines = bytes.toString("latin1").split("\n");
+      const bad = lines.findIndex((line) => !isText(Buffer.from(line, "latin1")));
+      const cause = isUtf8(Buffer.from(lines[bad], "latin1")) ? " (it has NUL bytes, as UTF-16 does)" : "";
+      throw new InputError(`${name}:${linesRead + bad + 1}: not valid UTF-8 text${cause}. Save the file as UTF-8.`);
     }
-    const lines = bytes
-      .toString()
-      .split("\n")
-      .map((line) => (line.endsWith("\r") ? line.slice(0, -1) : line));
-    if (linesRead === 0) lines[0] = lines[0].replace(/^\uFEFF/, "");
-    linesRead += lines.length;
-    return lines;
+    const text = bytes.subarray(linesRead === 0 && bytes.subarray(0, BOM.length).equals(BOM) ? BOM.length : 0);
+    linesRead++;
+    for (let at = text.indexOf(LF); at >= 0; at = text.indexOf(LF, at + 1)) linesRead++;
+    return text.includes(CR) ? Buffer.from(text.toString("latin1").replace(/\r(?=\n|$)/g, ""), "latin1") : text;
   }
 
   try {
@@ -38,7 +37,7 @@ export async function* readLineBatches(path: string): AsyncGenerator<string[]> {
         throw new InputError(`${name}:${linesRead + 1}: the line is over 1 MiB. Put one sentence on each line.`);
       }
       const end = chunk.lastIndexOf(LF);
-      if (end >= 0) yield decode(Buffer.concat([rest, chunk.subarray(0, end)]));
+      if (end >= 0) yield clean(Buffer.concat([rest, chunk.subarray(0, end)]));
       rest = end >= 0 ? chunk.subarray(end + 1) : Buffer.concat([rest, chunk]);
     }
   } catch (error) {
@@ -47,11 +46,16 @@ export async function* readLineBatches(path: string): AsyncGenerator<string[]> {
       : new InputError(describeError(error, linesRead > 0 ? `${name}:${linesRead + 1}` : name));
   }
   if (rest.length === 0) return;
-  const last = decode(rest);
-  if (linesRead === 1 && last[0].includes("\r")) {
+  const last = clean(rest);
+  if (linesRead === 1 && last.includes(CR)) {
     throw new InputError(`${name}:1: lines end in CR alone. Save the file with LF or CRLF line ends.`);
   }
   yield last;
+}
+
+/** The lines of a UTF-8 file, many at a time. */
+export async function* readLineBatches(path: string): AsyncGenerator<string[]> {
+  for await (const chunk of readLineChunks(path)) yield chunk.toString().split("\n");
 }
 
 /** NUL is valid UTF-8, but in a text file it means UTF-16 or binary data. */

@@ -28,6 +28,19 @@ export class PairTable {
     this.#put(left, right, value);
   }
 
+  clear(): void {
+    if (this.#bits > 10) this.#slots = new Int32Array(3 << 10);
+    this.#slots.fill(EMPTY);
+    this.#bits = 10;
+    this.#size = 0;
+  }
+
+  *entries(): Generator<[left: number, right: number, value: number]> {
+    const slots = this.#slots;
+    for (let at = 0; at < slots.length; at += 3)
+      if (slots[at] !== EMPTY) yield [slots[at], slots[at + 1], slots[at + 2]];
+  }
+
   #put(left: number, right: number, value: number): void {
     const at = this.#find(left, right);
     this.#slots[at] = left;

@@ -16,3 +16,12 @@ export function seededRandom(seed: number): Random {
   for (let i = 0; i < 12; i++) next();
   return next;
 }
+
+/** Shuffles in place, and returns the same array. */
+export function shuffle<T>(items: T[], random: Random): T[] {
+  for (let i = items.length - 1; i > 0; i--) {
+    const j = Math.floor(random() * (i + 1));
+    [items[i], items[j]] = [items[j], items[i]];
+  }
+  return items;
+}

@@ -5,7 +5,7 @@ export { trainAligner } from "./alignment/train.ts";
 export { type CheckReport, checkBitext } from "./check/check.ts";
 export { describeLines, type Finding } from "./check/finding.ts";
 export { writeAligned } from "./convert.ts";
-export { readColumns } from "./formats/aligned.ts";
+export { readAligned, readColumns } from "./formats/aligned.ts";
 export { formatOf, PAIR_FORMATS, type PairFormat, readSentences } from "./formats/formats.ts";
 export type { Pair } from "./formats/reader.ts";
 export { baseLanguage, type Languages } from "./languages.ts";

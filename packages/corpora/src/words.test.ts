@@ -1,7 +1,8 @@
+import { lowercase } from "@morphgrid/common";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { awkwardLine } from "../../../tests/support/text.ts";
-import { countWords, detokenize, lowercase, tokenize } from "./words.ts";
+import { countWords, detokenize, tokenize } from "./words.ts";
 
 test("tokenising is exactly reversible", () =>
   fc.assert(

@@ -1,3 +1,5 @@
+import { lowercase } from "@morphgrid/common";
+
 /** Words and the spacing around them: `spaces[i]` precedes `words[i]`, and one more ends the line. */
 export interface Sentence {
   words: string[];
@@ -34,12 +36,6 @@ export function countWords(text: string): number {
   WORD.lastIndex = 0;
   while (WORD.test(text)) count++;
   return count;
-}
-
-/** Lowercases by the text's language, never the host's: Turkish İ and I become i and ı. */
-export function lowercase(text: string, language: string): string {
-  const dotted = /^(tr|tur|az|aze|azj|crh|gag)([-_]|$)/i.test(language);
-  return (dotted ? text.replace(/İ|I\u0307/g, "i").replaceAll("I", "ı") : text).toLowerCase();
 }
 
 /** What is left of a sentence without case, spacing and punctuation, for finding repeats. */

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { canonicalJson, hashFile, InputError, sha256, splitMember } from "@morphgrid/common";
-import { baseLanguage, direction, formatOf, mapFiles, type Side } from "@morphgrid/corpora";
+import { baseLanguage, direction, formatOf, mapFiles } from "@morphgrid/corpora";
 import { defaultTokenizer } from "@morphgrid/evaluation";
-import { applySettings, learnSettings, resolveSides } from "@morphgrid/segmentation";
 import { type ExperimentRecord, FORMAT, type RunRecord } from "@morphgrid/store";
 import type { Cell, Experiment } from "./file/load.ts";
+import { planSegmenters } from "./plan-segmenters.ts";
 import { KINDS, type KindName, type SettingsOf } from "./steps/kinds.ts";
 import type { Step } from "./steps/step.ts";
 
@@ -26,14 +26,14 @@ export async function hashCorpora(
   onMissing?: (message: string) => void,
 ): Promise<FileHashes> {
   const hashes = new Map<string, string>();
-  for (const [path, { where, inDataFolder }] of new Map(cells.flatMap((cell) => [...cell.mentions]))) {
+  for (const [path, { where, inDataFolder, advice: own }] of new Map(cells.flatMap((cell) => [...cell.mentions]))) {
     const { file, member = "" } = splitMember(path);
     if (existsSync(file)) {
       // Equal bytes read otherwise under another ending, so the format is part of a file's identity.
       hashes.set(path, `${await hashFile(file)} ${formatOf(path)} ${member}`.trimEnd());
       continue;
     }
-    const advice = [inDataFolder && "Set MORPHGRID_DATA to the folder that holds your corpora.", obtain?.trim()];
+    const advice = [inDataFolder && "Set MORPHGRID_DATA to the folder that holds your corpora.", own, obtain?.trim()];
     const message = [`${where}: there is no file ${file}.`, ...advice].filter(Boolean).join(" ");
     if (!onMissing) throw new InputError(message);
     onMissing(message);
@@ -73,7 +73,7 @@ export function planExperiment(experiment: Experiment, hashes: FileHashes): Plan
 }
 
 function planCell(experiment: string, cell: Cell, hashes: FileHashes, add: AddStep): RunRecord[] {
-  const { segmentation, model, training, decoding, scoring } = cell.settings;
+  const { model, training, decoding, scoring } = cell.settings;
   const languages = direction(cell.corpus);
   const { size } = cell.corpus;
   const corpusLabel = `${languages.source}→${languages.target}${size === "all" ? "" : ` (${size})`}`;
@@ -89,14 +89,15 @@ function planCell(experiment: string, cell: Cell, hashes: FileHashes, add: AddSt
   const scoreSettings = { tokenize: scoring.tokenize ?? defaultTokenizer(baseLanguage(languages.target)) };
   const copy = add("score", `${corpusLabel}, copying the source`, scoreSettings, { corpus });
 
-  const sides = resolveSides(segmentation);
-  const learn = (side: Side): string => {
-    const settings = learnSettings(sides[side]);
-    const label = `${Object.values(settings).join(" ")} for ${sides.joint ? corpusLabel : languages[side]}`;
-    return add("segmenter", label, { sides: sides.joint ? ["source", "target"] : [side], learn: settings }, { corpus });
-  };
-  const [source, target] = [learn("source"), learn("target")];
-  const applied = { source: applySettings(sides.source), target: applySettings(sides.target) };
+  const { applied, source, target } = planSegmenters(cell.segmentation, languages, hashes, (label, settings, files) =>
+    add(
+      "segmenter",
+      `${label} for ${settings.sides.length > 1 ? corpusLabel : languages[settings.sides[0]]}`,
+      settings,
+      { corpus },
+      files,
+    ),
+  );
   const encode = add("encode", labels.join("/") || corpusLabel, applied, { corpus, source, target });
   const recipe = sha256(canonicalJson({ encode, model, training, decoding, scoreSettings })).slice(0, 20);
 

@@ -8,6 +8,5 @@ export const char = defineMethod({
   learnSettings: z.object({}),
   applySettings: z.object({}),
   learn: () => ({ model: `${HEADER}\n`, facts: {} }),
-  recognises: (firstLine) => firstLine === HEADER,
-  load: () => ({ split: (word) => [...word] }),
+  reader: { recognises: ([first]) => first === HEADER, load: () => ({ split: (word) => [...word] }) },
 });

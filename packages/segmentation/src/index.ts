@@ -1,5 +1,13 @@
+export { Analyser } from "./apertium/analyser.ts";
+export { type BoundaryScores, boundaryScores } from "./evaluation/boundaries.ts";
+export { type Gold, readGold } from "./evaluation/gold.ts";
+export { countPieces, type PieceStatistics, pieceStatistics, RARE_BELOW } from "./evaluation/statistics.ts";
+export { describeFacts } from "./facts.ts";
+export { segmentFile } from "./filter.ts";
 export * from "./marks.ts";
 export * from "./methods.ts";
-export type { Learned, Method, Segmenter, WordCounts } from "./segmenter.ts";
+export type { Learned, Method, Segmenter, SentencePair, TrainingText, WordCounts } from "./segmenter.ts";
 export * from "./settings.ts";
 export * from "./text.ts";
+export * from "./training-text.ts";
+export { byFrequency } from "./words.ts";

@@ -24,6 +24,14 @@ export function markPieces(pieces: readonly string[]): string[] {
   return safe.map((piece, i) => (i < safe.length - 1 ? piece + CONTINUES : piece));
 }
 
+/** `markPieces` as text. */
+export function showPieces(pieces: readonly string[]): string {
+  if (pieces[pieces.length - 1].endsWith(CONTINUES)) return markPieces(pieces).join(" ");
+  let text = pieces[0];
+  for (let i = 1; i < pieces.length; i++) text += `${CONTINUES} ${pieces[i]}`;
+  return text;
+}
+
 /** Joins the pieces of text that was split on spaces only. */
 export function joinPieces(line: string): string {
   return line.replace(/@@(?: |$)/g, "");

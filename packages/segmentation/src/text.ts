@@ -1,5 +1,5 @@
-import { detach, type Random, readLineBatches } from "@morphgrid/common";
-import { markPieces, markWords, type SpacedWords, type Split, splitMarkedWord } from "./marks.ts";
+import { detach, type Random } from "@morphgrid/common";
+import { markWords, type SpacedWords, type Split, showPieces, splitMarkedWord } from "./marks.ts";
 import type { Segmenter } from "./segmenter.ts";
 
 export type Tokenizer = (line: string) => SpacedWords;
@@ -11,14 +11,14 @@ export interface LineOptions {
   random?: Random;
 }
 
-const MAX_CACHED_WORDS = 1 << 18;
+export const MAX_CACHED_WORDS = 1 << 18;
 
 /** A function from a line to its segmented form. `joinPieces`, or `joinTokens` with a tokeniser, undoes it. */
 export function lineSegmenter(segmenter: Segmenter, { tokenizer, random }: LineOptions = {}): (line: string) => string {
   const { sample } = segmenter;
   const split: Split = random && sample ? (word) => sample(word, random) : (word) => segmenter.split(word);
   const render = (word: string): string =>
-    (tokenizer ? splitMarkedWord(word, split) : markPieces(split(word))).join(" ");
+    tokenizer ? splitMarkedWord(word, split).join(" ") : showPieces(split(word));
   const segment = random && sample ? render : cached(render);
   if (!tokenizer) {
     return (line) =>
@@ -49,18 +49,18 @@ function cached(render: (word: string) => string): (word: string) => string {
   };
 }
 
-export async function countFileWords(paths: readonly string[], tokenizer?: Tokenizer): Promise<Map<string, number>> {
-  const counts = new Map<string, number>();
-  for (const path of paths) {
-    for await (const lines of readLineBatches(path)) {
-      for (const line of lines) {
-        for (const word of tokenizer ? tokenizer(line).words : line.split(" ")) {
-          const count = counts.get(word);
-          if (count !== undefined) counts.set(word, count + 1);
-          else if (word !== "") counts.set(detach(word), 1);
-        }
-      }
-    }
-  }
-  return counts;
+/** The words that a segmenter sees in a line. */
+export function wordsOf(line: string, tokenizer?: Tokenizer): readonly string[] {
+  if (tokenizer) return tokenizer(line).words;
+  const fields = line.split(" ");
+  return fields.includes("") ? fields.filter(Boolean) : fields;
+}
+
+/** Readies a segmenter for the words of these lines, if it needs that. */
+export async function prepareLines(
+  segmenter: Segmenter,
+  lines: readonly string[],
+  tokenizer?: Tokenizer,
+): Promise<void> {
+  await segmenter.prepare?.(lines.flatMap((line) => wordsOf(line, tokenizer)));
 }

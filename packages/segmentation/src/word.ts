@@ -1,6 +1,7 @@
 import { joinLines } from "@morphgrid/common";
 import { z } from "zod";
 import { defineMethod } from "./segmenter.ts";
+import { byFrequency } from "./words.ts";
 
 const HEADER = "#morphgrid word 1";
 
@@ -11,17 +12,18 @@ export const word = defineMethod({
     minCount: z.int().positive().default(2).describe("Keep only words seen this often"),
   }),
   applySettings: z.object({}),
-  learn(counts, { vocabulary, minCount }) {
-    const words = [...counts]
+  learn({ counts }, { vocabulary, minCount }) {
+    const words = byFrequency(counts)
       .filter(([, count]) => count >= minCount)
-      .sort(([a, countA], [b, countB]) => countB - countA || (a < b ? -1 : 1))
       .slice(0, vocabulary)
       .map(([text]) => text);
     return { model: joinLines([HEADER, ...words]), facts: { words: words.length } };
   },
-  recognises: (firstLine) => firstLine === HEADER,
-  load(lines) {
-    const known = new Set(lines.slice(1));
-    return { split: (text) => [text], knows: (text) => known.has(text) };
+  reader: {
+    recognises: ([first]) => first === HEADER,
+    load(lines) {
+      const known = new Set(lines.slice(1));
+      return { split: (text) => [text], knows: (text) => known.has(text) };
+    },
   },
 });

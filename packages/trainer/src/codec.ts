@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { readJson, writeJson } from "@morphgrid/common";
 import { tokenize } from "@morphgrid/corpora";
-import { joinTokens, loadSegmenter, markWords, type Segmenter } from "@morphgrid/segmentation";
+import { joinTokens, loadSegmenter, markWords, prepareLines, type Segmenter } from "@morphgrid/segmentation";
 import { Vocabulary } from "./vocabulary.ts";
 
 export const CODEC_FILE = "codec.json";
@@ -13,6 +13,9 @@ export interface CodecData {
   sourceSegmenter: readonly string[];
   /** Pieces in the longest source sentence of the training text. */
   longestSource: number;
+  sourceSettings: Record<string, unknown>;
+  /** Only if the source segmenter has a vocabulary threshold. */
+  sourcePieceCounts?: [string, number][];
 }
 
 export function writeCodec(folder: string, data: CodecData): void {
@@ -29,12 +32,19 @@ export class Codec {
     const data = readJson<CodecData & { format: number }>(join(folder, CODEC_FILE));
     if (data.format !== FORMAT) throw new Error(`${folder}: this model was made by a newer morphgrid.`);
     this.#vocabulary = new Vocabulary(data.tokens);
-    this.#segmenter = loadSegmenter(data.sourceSegmenter);
+    this.#segmenter = loadSegmenter(data.sourceSegmenter, data.sourceSettings, {
+      pieceCounts: data.sourcePieceCounts && new Map(data.sourcePieceCounts),
+    });
     this.#longestPart = Math.max(2 * data.longestSource, 256);
   }
 
-  /** A line far longer than any in training is cut into parts, so that none of it is lost. */
-  encode(line: string): number[][] {
+  /** For each line, its parts. One far longer than any in training is cut up, so that none of it is lost. */
+  async encode(lines: readonly string[]): Promise<number[][][]> {
+    await prepareLines(this.#segmenter, lines, tokenize);
+    return lines.map((line) => this.#encodeLine(line));
+  }
+
+  #encodeLine(line: string): number[][] {
     const parts: number[][] = [];
     for (const word of markWords(tokenize(line))) {
       const ids = this.#vocabulary.encode(word, this.#segmenter);

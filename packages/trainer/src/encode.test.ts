@@ -21,7 +21,7 @@ async function encode(method: string, settings = {}): Promise<string> {
     "dev.target": ["koirassa.", "", "dog Ω"],
   });
   const counts = await countFileWords([join(corpus, "train.source"), join(corpus, "train.target")], tokenize);
-  const segmenter = { model: learnSegmenter(counts, { method, merges: 40 }).model.split("\n"), settings };
+  const segmenter = { model: (await learnSegmenter({ counts }, { method, merges: 40 })).model.split("\n"), settings };
   const folder = folderWith();
   await encodeCorpus(corpus, { source: segmenter, target: segmenter }, folder);
   return folder;
@@ -61,20 +61,20 @@ test("BPE-dropout changes with epoch and seed, repeats with the seed, and spares
 
 test("a codec spells unseen words with known pieces, and marks only unseen characters", async () => {
   const codec = new Codec(await encode("bpe"));
-  expect(codec.decode(codec.encode("of kissalla, talokala."))).toBe("of kissalla, talokala.");
-  expect(codec.decode(codec.encode("in Ω"))).toBe("in <unk>");
-  expect(codec.encode(" \t")).toEqual([]);
+  expect(codec.decode((await codec.encode(["of kissalla, talokala."]))[0])).toBe("of kissalla, talokala.");
+  expect(codec.decode((await codec.encode(["in Ω"]))[0])).toBe("in <unk>");
+  expect((await codec.encode([" \t"]))[0]).toEqual([]);
 });
 
 test("a word model knows only its frequent words", async () => {
   const codec = new Codec(await encode("word"));
-  expect(codec.decode(codec.encode("the dog, night."))).toBe("the dog, <unk>.");
+  expect(codec.decode((await codec.encode(["the dog, night."]))[0])).toBe("the dog, <unk>.");
 });
 
 test("a very long line is cut into parts without losing any of it", async () => {
   const codec = new Codec(await encode("char"));
   const line = "the dog, ".repeat(200).trim();
-  expect(codec.encode(line).length).toBeGreaterThan(4);
-  expect(codec.encode(line).flat()).toHaveLength(line.replaceAll(" ", "").length);
-  expect(Math.max(...codec.encode("o".repeat(10_000)).map((part) => part.length))).toBe(256);
+  expect((await codec.encode([line]))[0].length).toBeGreaterThan(4);
+  expect((await codec.encode([line]))[0].flat()).toHaveLength(line.replaceAll(" ", "").length);
+  expect(Math.max(...(await codec.encode(["o".repeat(10_000)]))[0].map((part) => part.length))).toBe(256);
 });

@@ -10,21 +10,16 @@ import {
   writeJson,
 } from "@morphgrid/common";
 import { corpusFile, SIDES, type Side, tokenize } from "@morphgrid/corpora";
-import { loadSegmenter, markWords, type Segmenter, splitMarkedWord, unmarkWord } from "@morphgrid/segmentation";
+import { markWords, type Segmenter, splitMarkedWord, unmarkWord, type WordCounts } from "@morphgrid/segmentation";
 import { writeCodec } from "./codec.ts";
 import { Ragged, writeNpy } from "./npy.ts";
+import { openSegmenter, type SideSegmenter } from "./side-segmenter.ts";
 import { UNKNOWN, Vocabulary } from "./vocabulary.ts";
 
 const MIN_DRAWS = 32;
 const MAX_DRAWS = 1024;
 /** Attention is quadratic, so a longer dev sentence is left out of the dev loss (but still scored). */
 const MAX_DEV_CHARACTERS = 3000;
-
-export interface SideSegmenter {
-  /** The lines of the model file. */
-  model: readonly string[];
-  settings: Record<string, unknown>;
-}
 
 export interface EncodingFacts {
   vocabulary: number;
@@ -124,6 +119,14 @@ class Lexicon {
   }
 }
 
+interface EncodedSide {
+  piecesPerWord: number;
+  longest: number;
+  /** Of the vocabulary so far. */
+  size: number;
+  pieceCounts?: WordCounts;
+}
+
 /** Writes a prepared corpus as the worker's integer data, with the codec that goes with it. */
 export async function encodeCorpus(
   corpus: string,
@@ -137,15 +140,19 @@ export async function encodeCorpus(
   if (!usable.includes(true)) throw new InputError("Every dev sentence is over 3,000 characters long.");
   const vocabulary = new Vocabulary();
 
-  async function encodeSide(side: Side): Promise<{ piecesPerWord: number; longest: number; size: number }> {
-    const lexicon = new Lexicon(loadSegmenter(segmenters[side].model, segmenters[side].settings), vocabulary);
-    (await lexicon.readTraining(corpusFile(corpus, "train", side))).write(folder, `train.${side}`);
-    lexicon.readHeldOut(dev[SIDES.indexOf(side)].filter((_, i) => usable[i])).write(folder, `dev.${side}`);
+  async function encodeSide(side: Side): Promise<EncodedSide> {
+    const train = corpusFile(corpus, "train", side);
+    const heldOut = dev[SIDES.indexOf(side)].filter((_, i) => usable[i]);
+    const { segmenter, pieceCounts } = await openSegmenter(segmenters[side], train, heldOut);
+    const lexicon = new Lexicon(segmenter, vocabulary);
+    (await lexicon.readTraining(train)).write(folder, `train.${side}`);
+    lexicon.readHeldOut(heldOut).write(folder, `dev.${side}`);
     lexicon.write(folder, side);
     return {
       piecesPerWord: lexicon.pieces / lexicon.words,
       longest: lexicon.longestSentence,
       size: vocabulary.tokens.length,
+      pieceCounts,
     };
   }
 
@@ -158,6 +165,8 @@ export async function encodeCorpus(
     tokens: vocabulary.tokens,
     sourceSegmenter: segmenters.source.model,
     longestSource: source.longest,
+    sourceSettings: segmenters.source.settings,
+    sourcePieceCounts: source.pieceCounts && [...source.pieceCounts],
   });
   return { ...sizes, piecesPerWord: { source: source.piecesPerWord, target: target.piecesPerWord } };
 }

@@ -1,5 +1,5 @@
 export { CODEC_FILE } from "./codec.ts";
-export { type EncodingFacts, encodeCorpus, type SideSegmenter } from "./encode.ts";
+export { type EncodingFacts, encodeCorpus } from "./encode.ts";
 export * from "./jobs.ts";
 export * from "./python.ts";
 export * from "./settings.ts";

@@ -70,7 +70,7 @@ export async function translateLines(
   hooks?: JobHooks,
 ): Promise<{ lines: string[]; platform: Platform }> {
   const codec = new Codec(model);
-  const inputs = lines.map((line) => codec.encode(line));
+  const inputs = await codec.encode(lines);
   mkdirSync(scratch, { recursive: true });
   try {
     writeFileSync(join(scratch, "input.ids"), joinLines(inputs.flat().map((ids) => ids.join(" "))));

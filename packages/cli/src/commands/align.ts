@@ -50,7 +50,7 @@ async function apply(files: string[], flags: InputFlags & { model: string; withW
   for await (const pairs of corpus.read()) await write(joinLines(pairs.map(alignPair)));
 }
 
-export function addAlignCommands(program: Command): void {
+export function addCommands(program: Command): void {
   const training = "align train train.en train.fi --source en --target fi --output en-fi.aligner";
   const align = addCommand(program, "align", "align the words of sentence pairs", training);
 

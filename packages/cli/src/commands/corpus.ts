@@ -50,7 +50,7 @@ async function check(
   if (report.findings.some(({ severity }) => severity === "error")) process.exitCode = EXIT.failed;
 }
 
-export function addCorpusCommands(program: Command): void {
+export function addCommands(program: Command): void {
   const checking = "corpus check train.en train.fi --source en --target fi";
   const corpus = addCommand(program, "corpus", "check, convert and pivot corpora", checking);
 

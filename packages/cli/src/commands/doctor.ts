@@ -1,10 +1,11 @@
 import { checkInstallation } from "@morphgrid/experiments";
 import { ensurePython } from "@morphgrid/trainer";
 import type { Command } from "commander";
-import { addCommand, type Format, formatOption, storeOf } from "../options.ts";
+import { storeOf } from "../open-store.ts";
+import { addCommand, type Format, formatOption } from "../options.ts";
 import { EXIT, print, say } from "../output.ts";
 
-export function addDoctorCommand(program: Command): void {
+export function addCommands(program: Command): void {
   addCommand(program, "doctor", "show what is installed", "doctor --install")
     .option("--install", "make the worker's Python environment now, if it is not there")
     .addOption(formatOption())

@@ -15,7 +15,7 @@ interface Flags {
   preset: string;
 }
 
-export function addInitCommand(program: Command): void {
+export function addCommands(program: Command): void {
   addCommand(
     program,
     "init",

@@ -7,12 +7,13 @@ import {
   writeJobFolder,
 } from "@morphgrid/experiments";
 import type { Command } from "commander";
-import { addCommand, EXPERIMENT_HELP, setOption, storeOf } from "../options.ts";
+import { storeOf } from "../open-store.ts";
+import { addCommand, EXPERIMENT_HELP, setOption } from "../options.ts";
 import { say } from "../output.ts";
 import { withProgress } from "../progress.ts";
 import { stopSignal } from "../signals.ts";
 
-export function addJobCommands(program: Command): void {
+export function addCommands(program: Command): void {
   const write = "job write study.yaml bpe/seed1 --out job";
   const job = addCommand(program, "job", "train a run on a machine that has Python and PyTorch but no Node", write);
 

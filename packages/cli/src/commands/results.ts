@@ -12,15 +12,8 @@ import {
 } from "@morphgrid/report";
 import { withDatabase } from "@morphgrid/store";
 import type { Command } from "commander";
-import {
-  addCommand,
-  choiceOption,
-  EXPERIMENT_HELP,
-  type Format,
-  formatOption,
-  storeOf,
-  testSetOption,
-} from "../options.ts";
+import { storeOf } from "../open-store.ts";
+import { addCommand, choiceOption, EXPERIMENT_HELP, type Format, formatOption, testSetOption } from "../options.ts";
 import { print, shortPath } from "../output.ts";
 
 interface Flags {
@@ -43,7 +36,7 @@ function compare(study: Study, { metric }: Flags): Comparison[] {
   return compareCells(study, metric ?? (study.record.metric as MetricName));
 }
 
-export function addResultCommands(program: Command): void {
+export function addCommands(program: Command): void {
   const add = (name: string, description: string, example: string): Command =>
     addCommand(program, name, description, example)
       .argument("<experiment>", EXPERIMENT_HELP)

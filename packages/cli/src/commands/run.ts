@@ -13,6 +13,7 @@ import { compareCells, comparisonTable, writeReport } from "@morphgrid/report";
 import { type ExperimentRecord, type Store, withDatabase } from "@morphgrid/store";
 import type { Command } from "commander";
 import { continueInBackground } from "../detach.ts";
+import { storeOf } from "../open-store.ts";
 import {
   addCommand,
   choiceOption,
@@ -22,7 +23,6 @@ import {
   formatOption,
   seconds,
   setOption,
-  storeOf,
 } from "../options.ts";
 import { EXIT, print, say, shortPath } from "../output.ts";
 import { withProgress } from "../progress.ts";
@@ -45,7 +45,7 @@ interface Flags {
   format: Format;
 }
 
-export function addRunCommands(program: Command): void {
+export function addCommands(program: Command): void {
   addCommand(
     program,
     "run",

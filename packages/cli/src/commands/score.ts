@@ -13,7 +13,7 @@ interface Flags {
   format: Format;
 }
 
-export function addScoreCommand(program: Command): void {
+export function addCommands(program: Command): void {
   addCommand(program, "score", "score translations as sacreBLEU does", "score --ref test.fi --hyp baseline.fi ours.fi")
     .requiredOption("--ref <files...>", "one file for each reference")
     .requiredOption("--hyp <files...>", "one file for each system; - is standard input")

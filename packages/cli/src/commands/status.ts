@@ -3,12 +3,13 @@ import { cancelExperiment, findLogs, findRecord, refreshJobs } from "@morphgrid/
 import type { Table } from "@morphgrid/report";
 import { runState, type Status, updateDatabase } from "@morphgrid/store";
 import type { Command } from "commander";
-import { addCommand, EXPERIMENT_HELP, type Format, formatOption, storeOf } from "../options.ts";
+import { storeOf } from "../open-store.ts";
+import { addCommand, EXPERIMENT_HELP, type Format, formatOption } from "../options.ts";
 import { print, say } from "../output.ts";
 
 const STATUSES: Status[] = ["done", "running", "queued", "pending", "failed"];
 
-export function addStatusCommands(program: Command): void {
+export function addCommands(program: Command): void {
   addCommand(program, "status", "show progress and failures", "status", "status demo")
     .argument("[experiment]", `${EXPERIMENT_HELP} (default: a summary of all)`)
     .addOption(formatOption())

@@ -2,10 +2,11 @@ import { formatBytes, plural, sum } from "@morphgrid/common";
 import { findRecord, refreshJobs } from "@morphgrid/experiments";
 import { collectGarbage, exportExperiment, type GcOptions, importExperiment, updateDatabase } from "@morphgrid/store";
 import type { Command } from "commander";
-import { addCommand, EXPERIMENT_HELP, type Format, formatOption, storeOf } from "../options.ts";
+import { storeOf } from "../open-store.ts";
+import { addCommand, EXPERIMENT_HELP, type Format, formatOption } from "../options.ts";
 import { print, say } from "../output.ts";
 
-export function addStoreCommands(program: Command): void {
+export function addCommands(program: Command): void {
   addCommand(
     program,
     "export",

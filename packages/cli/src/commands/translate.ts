@@ -1,7 +1,8 @@
 import { joinLines, readLines } from "@morphgrid/common";
 import { findRun, translateWithRun } from "@morphgrid/experiments";
 import type { Command } from "commander";
-import { addCommand, anyNumber, count, deviceOption, storeOf } from "../options.ts";
+import { storeOf } from "../open-store.ts";
+import { addCommand, anyNumber, count, deviceOption } from "../options.ts";
 import { say, write } from "../output.ts";
 
 interface Flags {
@@ -11,7 +12,7 @@ interface Flags {
   lengthPenalty?: number;
 }
 
-export function addTranslateCommand(program: Command): void {
+export function addCommands(program: Command): void {
   addCommand(
     program,
     "translate",

@@ -1,6 +1,5 @@
-import { InputError, IntList, PairTable, Symbols } from "@morphgrid/common";
+import { InputError, IntList, lowercase, PairTable, Symbols } from "@morphgrid/common";
 import type { Languages } from "../languages.ts";
-import { lowercase } from "../words.ts";
 import { type Link, symmetrise } from "./symmetrise.ts";
 
 /** The words of a sentence and of its translation. */

@@ -1,5 +1,5 @@
-import { IntList, Symbols } from "@morphgrid/common";
-import { lowercase, tokenize } from "../words.ts";
+import { IntList, lowercase, Symbols } from "@morphgrid/common";
+import { tokenize } from "../words.ts";
 import { stemOf } from "./sketch.ts";
 
 export interface SideStatistics {

@@ -76,6 +76,10 @@ for delimiter, quoting in ((",", csv.QUOTE_MINIMAL), (";", csv.QUOTE_MINIMAL), (
   for (const text of files) expect(await read(fileWith(text, "pairs.CSV"))).toEqual(rows);
 });
 
+test("a space typed after each comma is no part of the text", async () => {
+  expect(await read(fileWith(["en, fi", 'yes, "no, niin"'], "a.csv"))).toEqual([["yes", "no, niin"]]);
+});
+
 test("a CSV file may have a title, and line breaks in its cells; errors give the real line", async () => {
   const lines = ["Corpus, part 1", "", "note;Target;Source", 'a;"yksi', 'kaksi";one, two'];
   expect(await read(fileWith(lines, "a.csv"))).toEqual([["one, two", "yksi kaksi"]]);

@@ -8,7 +8,8 @@ import { oneLine, type Pair, type ReadOptions } from "./reader.ts";
 const SAMPLE_LINES = 1000;
 const BATCH_ROWS = 2000;
 const QUOTED = /^"[^"]*(?:""[^"]*)*"$/;
-const CSV = { relax_column_count: true, record_delimiter: "\n", max_record_size: MAX_LINE_BYTES };
+// `ltrim` takes the space after a separator, which people type, but none inside quotation marks.
+const CSV = { ltrim: true, relax_column_count: true, record_delimiter: "\n", max_record_size: MAX_LINE_BYTES };
 
 interface Dialect {
   delimiter: string;

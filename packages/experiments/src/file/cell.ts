@@ -1,6 +1,8 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { type CorpusSettings, mapFiles } from "@morphgrid/corpora";
+import { InputError } from "@morphgrid/common";
+import { baseLanguage, type CorpusSettings, mapFiles } from "@morphgrid/corpora";
+import { mapSegmentationFiles, type SegmentationSettings } from "@morphgrid/segmentation";
 import { mergeSettings, valueAt } from "./merge.ts";
 import type { Presets } from "./presets.ts";
 import { type Settings, settingsSchema } from "./schema.ts";
@@ -12,6 +14,8 @@ const DEFAULTS = { segmentation: { method: "bpe" } };
 export interface Mention {
   where: string;
   inDataFolder: boolean;
+  /** What to say if the file is missing, if it is not a corpus. */
+  advice?: string;
 }
 
 /** Where the user keeps corpora, for experiment files that are shared between machines. */
@@ -24,6 +28,7 @@ export interface ResolvedCell {
   settings: Settings;
   /** With absolute paths. */
   corpus: CorpusSettings;
+  segmentation: SegmentationSettings;
   /** Where the user named each of those files. */
   mentions: Map<string, Mention>;
 }
@@ -47,14 +52,26 @@ export async function resolveCell(file: Source, choices: readonly Source[], pres
   );
   const settings = validate(settingsSchema, merged, (path) => originOf(layers, path).where(path));
 
+  const { language } = settings.segmentation as { language?: string };
+  if (
+    language &&
+    ![settings.corpus.source, settings.corpus.target].map(baseLanguage).includes(baseLanguage(language))
+  ) {
+    const key = ["segmentation", "language"];
+    throw new InputError(`${originOf(layers, key).where(key)}: the language "${language}" is neither of the corpus's.`);
+  }
+
   const mentions = new Map<string, Mention>();
-  const corpus = mapFiles(settings.corpus, (name, inCorpus) => {
-    const key = ["corpus", ...inCorpus];
+  function locate(name: string, key: Path, advice?: string): string {
     const layer = originOf(layers, key);
     const expanded = name.replace(/^~(?=\/)/, homedir).replace(/^\$MORPHGRID_DATA(?=\/)/, dataFolder);
     const path = resolve(layer.folder(key), expanded);
-    mentions.set(path, { where: layer.where(key), inDataFolder: name.startsWith("$MORPHGRID_DATA/") });
+    mentions.set(path, { where: layer.where(key), inDataFolder: name.startsWith("$MORPHGRID_DATA/"), advice });
     return path;
-  });
-  return { settings, corpus, mentions };
+  }
+  const corpus = mapFiles(settings.corpus, (name, key) => locate(name, ["corpus", ...key]));
+  const segmentation = mapSegmentationFiles(settings.segmentation, (name, { path, advice }) =>
+    locate(name, ["segmentation", ...path], advice),
+  );
+  return { settings, corpus, segmentation, mentions };
 }

@@ -1,5 +1,6 @@
-import { hashFile, InputError, plural, splitMember } from "@morphgrid/common";
+import { plural } from "@morphgrid/common";
 import { type CorpusSettings, describeDrops, describeLines, mapFiles, prepareCorpus } from "@morphgrid/corpora";
+import { checkUnchanged } from "./files.ts";
 import type { TextKind } from "./step.ts";
 
 const MAX_WARNINGS = 8;
@@ -15,10 +16,7 @@ export const corpus: TextKind<CorpusSettings> = {
       out,
       reporter,
     );
-    for (const [hash, path] of Object.entries(paths)) {
-      const unchanged = hash.startsWith(await hashFile(splitMember(path).file));
-      if (!unchanged) throw new InputError(`${path} changed while it was being read. Run again.`);
-    }
+    await checkUnchanged(paths);
     // Overlap with training is left out here, since the summary says that it was removed.
     const warnings = facts.checks.flatMap(({ part, file, findings }) =>
       findings

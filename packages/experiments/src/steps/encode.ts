@@ -1,9 +1,7 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { mapValues, plural } from "@morphgrid/common";
 import type { Side } from "@morphgrid/corpora";
 import { encodeCorpus } from "@morphgrid/trainer";
-import { SEGMENTER_FILE } from "./segmenter.ts";
+import { readSegmenter } from "./segmenter.ts";
 import type { TextKind } from "./step.ts";
 
 /** Its settings are how each side's segmenter is applied. */
@@ -13,7 +11,7 @@ export const encode: TextKind<Record<Side, Record<string, unknown>>> = {
   runsIn: "thread",
   async perform({ step, inputs, out }) {
     const segmenters = mapValues(step.settings, (settings, side) => ({
-      model: readFileSync(join(inputs[side], SEGMENTER_FILE), "utf8").split("\n"),
+      model: readSegmenter(inputs[side], side),
       settings,
     }));
     const facts = await encodeCorpus(inputs.corpus, segmenters, out);

@@ -1,21 +1,70 @@
-import { writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { corpusFile, type Side, tokenize } from "@morphgrid/corpora";
-import { countFileWords, learnSegmenter, type MethodSettings } from "@morphgrid/segmentation";
+import { corpusFile, readAligned, type Side, tokenize } from "@morphgrid/corpora";
+import {
+  countFileWords,
+  describeFacts,
+  learnSegmenter,
+  type MethodSettings,
+  mapSettingFiles,
+  readTrainingText,
+  type SentencePair,
+} from "@morphgrid/segmentation";
+import { checkUnchanged } from "./files.ts";
 import type { TextKind } from "./step.ts";
 
-export const SEGMENTER_FILE = "model.txt";
+export interface SegmenterStepSettings {
+  /** The sides whose text it learns from. */
+  sides: Side[];
+  /** It names files by their hashes. */
+  learn: MethodSettings;
+  /** For a method that suits one language: the side that gets a model of its own from it. */
+  other?: Side;
+}
 
-export const segmenter: TextKind<{ sides: Side[]; learn: MethodSettings }> = {
+const MODEL_FILE = "model.txt";
+
+/** The lines of the model that a segmenter step made for a side. */
+export function readSegmenter(folder: string, side: Side): string[] {
+  const own = join(folder, `${side}.${MODEL_FILE}`);
+  return readFileSync(existsSync(own) ? own : join(folder, MODEL_FILE), "utf8").split("\n");
+}
+
+async function* readPairs(corpus: string, sides: readonly Side[]): AsyncGenerator<SentencePair[]> {
+  for (const side of sides) {
+    const files = [
+      corpusFile(corpus, "train", side === "source" ? "target" : "source"),
+      corpusFile(corpus, "train", side),
+    ];
+    for await (const pairs of readAligned(files)) {
+      yield pairs.map(({ source, target }) => [tokenize(source).words, tokenize(target).words]);
+    }
+  }
+}
+
+export const segmenter: TextKind<SegmenterStepSettings> = {
   version: 1,
   portable: false,
   runsIn: "thread",
-  async perform({ step: { settings }, inputs, out }) {
-    const files = settings.sides.flatMap((side) =>
-      (["train", "monolingual"] as const).map((part) => corpusFile(inputs.corpus, part, side)),
+  async perform({ step: { settings, paths = {} }, inputs, out }) {
+    const { sides, learn, other } = settings;
+    const filesOf = (side: Side): string[] =>
+      (["train", "monolingual"] as const).map((part) => corpusFile(inputs.corpus, part, side));
+    const text = {
+      ...(await readTrainingText(sides.flatMap(filesOf), tokenize)),
+      pairs: () => readPairs(inputs.corpus, sides),
+      otherCounts: other && (await countFileWords(filesOf(other), tokenize)),
+    };
+    const { model, otherModel, facts, shortfall } = await learnSegmenter(
+      text,
+      mapSettingFiles(learn, (hash) => paths[hash]),
     );
-    const { model, facts, shortfall } = learnSegmenter(await countFileWords(files, tokenize), settings.learn);
-    writeFileSync(join(out, SEGMENTER_FILE), model);
-    return { facts: { ...facts, shortfall }, summary: shortfall && `the corpus allows ${shortfall}` };
+    await checkUnchanged(paths);
+    writeFileSync(join(out, MODEL_FILE), model);
+    if (otherModel) writeFileSync(join(out, `${other}.${MODEL_FILE}`), otherModel);
+    return {
+      facts: { ...facts, shortfall },
+      summary: shortfall ? `the corpus allows ${shortfall}` : describeFacts(facts),
+    };
   },
 };

@@ -2,11 +2,15 @@ import { seededRandom } from "@morphgrid/common";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { python } from "../../../../tests/support/python.ts";
-import { learnSegmenter, loadSegmenter } from "../methods.ts";
+import { countPieces } from "../evaluation/statistics.ts";
+import { loadSegmenter } from "../methods.ts";
+import type { Learned } from "../segmenter.ts";
 import { lineSegmenter } from "../text.ts";
+import { tally } from "../words.ts";
+import { bpe } from "./method.ts";
 
 const TEXTBOOK = new Map(Object.entries({ low: 5, lower: 2, newest: 6, widest: 3 }));
-const learn = (counts: Map<string, number>, merges: number) => learnSegmenter(counts, { method: "bpe", merges });
+const learn = (counts: Map<string, number>, merges: number) => bpe.learn({ counts }, { merges }) as Learned;
 
 test("learns the textbook merges", () => {
   expect(learn(TEXTBOOK, 5).model).toBe("#version: 0.2\ns t</w>\ne st</w>\nl o\nw est</w>\nn e\n");
@@ -71,7 +75,44 @@ test("dropout 1 gives characters", () => {
 });
 
 test("a faulty codes file is an error with its line", () => {
-  expect(() => loadSegmenter(["#version: 0.2", "a b", "a b c"], {}, "codes")).toThrow(
+  expect(() => loadSegmenter(["#version: 0.2", "a b", "a b c"], {}, { name: "codes" })).toThrow(
     "codes:3: a merge is two symbols",
   );
+});
+
+test("glossaries and the vocabulary threshold work as in subword-nmt", () => {
+  const word = fc.string({
+    unit: fc.constantFrom("a", "a", "b", "ç", "1", "٢", "US", "<x>"),
+    minLength: 1,
+    maxLength: 8,
+  });
+  const glossaries = fc.subarray(["US", String.raw`\d+`, String.raw`\<\w*>`, "ab", String.raw`[\w]1`]);
+  const cases = fc
+    .sample(fc.tuple(fc.array(word, { minLength: 30, maxLength: 40 }), glossaries, fc.integer({ min: 1, max: 3 })), 200)
+    .map(([words, glossaries, threshold]) => {
+      const counts = tally([...words, ...words.slice(0, 9)]);
+      const model = learn(counts, 25).model.split("\n");
+      return { words, glossaries, threshold, model, pieces: [...countPieces(loadSegmenter(model), counts)] };
+    });
+  const expected = python(
+    `
+import io
+from subword_nmt.apply_bpe import BPE
+result = []
+for case in data:
+    vocabulary = {piece for piece, count in case["pieces"] if count >= case["threshold"]}
+    bpe = BPE(io.StringIO("\\n".join(case["model"])), vocab=vocabulary, glossaries=case["glossaries"])
+    result.append(bpe.process_line(" ".join(case["words"])))`,
+    cases,
+  );
+  const ours = cases.map(({ words, glossaries, threshold, model, pieces }) =>
+    lineSegmenter(
+      loadSegmenter(model, { glossaries, vocabularyThreshold: threshold }, { pieceCounts: new Map(pieces) }),
+    )(words.join(" ")),
+  );
+  expect(ours).toEqual(expected);
+});
+
+test.each(["(", "a*"])("the glossary %s is refused", (glossary) => {
+  expect(() => loadSegmenter(["#version: 0.2"], { glossaries: [glossary] })).toThrow("must be a regular expression");
 });

@@ -1,0 +1,100 @@
+import { mkdirSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { InputError, writeAtomically } from "@morphgrid/common";
+import { validate } from "@morphgrid/experiments/validate";
+import type { Table } from "@morphgrid/report/table";
+import {
+  countFileWords,
+  describeFacts,
+  type Learned,
+  learnSegmenter,
+  METHODS,
+  mapSettingFiles,
+  readCounts,
+  readTrainingText,
+  type TrainingText,
+  wordsOf,
+} from "@morphgrid/segmentation";
+import type { Command } from "commander";
+import { addCommand, type Format, formatOption } from "../../options.ts";
+import { print, say } from "../../output.ts";
+import { addSettingFlags, tokenizeOption, tokenizerOf } from "./flags.ts";
+
+interface Flags {
+  input: string[];
+  output: string;
+  format: Format;
+  tokenize?: boolean;
+  counts?: boolean;
+  source?: string[];
+}
+
+const EXAMPLES: Record<string, string> = {
+  bpe: "--input train.en train.tr --merges 2000",
+  hybrid: "--input train.tr --language tr --analyser tur.automorf.bin --split-suffixes",
+  aligned: "--input train.tr --source train.en --tokenize",
+  command: "--input train.tr --files mine.py --learn 'python3 mine.py learn' --apply 'python3 mine.py apply'",
+};
+
+async function readText(flags: Flags): Promise<TrainingText> {
+  const { input, source } = flags;
+  const tokenizer = tokenizerOf(flags);
+  if (source && (source.length !== input.length || input.includes("-"))) {
+    throw new InputError("--source needs one file for each file of --input, and neither can be standard input.");
+  }
+  if (flags.counts) return { counts: await readCounts(input, "first") };
+  // Standard input can be read only once.
+  if (input.includes("-")) return { counts: await countFileWords(input, tokenizer) };
+  return {
+    ...(await readTrainingText(input, tokenizer)),
+    async *pairs() {
+      const { readAligned } = await import("@morphgrid/corpora");
+      for (const [file, path] of (source ?? []).entries()) {
+        for await (const pairs of readAligned([path, input[file]])) {
+          yield pairs.map(({ source, target }) => [wordsOf(source, tokenizer), wordsOf(target, tokenizer)]);
+        }
+      }
+    },
+  };
+}
+
+/** A model's curve, if it has one, or else its single numbers. */
+function factsTable(facts: Learned["facts"]): Table {
+  const curve = Object.values(facts).find((value) => Array.isArray(value));
+  const rows = curve ?? [facts as Record<string, number>];
+  const format = (value: number): string => String(Number.isInteger(value) ? value : Number(value.toPrecision(6)));
+  return {
+    columns: Object.keys(rows[0]).map((title) => ({ title, format })),
+    rows: rows.map((row) => Object.values(row)),
+    notes: curve && [`Chosen: ${describeFacts(facts)}.`],
+  };
+}
+
+export function addLearn(segment: Command): void {
+  const example = (name: string): string =>
+    `segment learn ${name} ${EXAMPLES[name] ?? "--input train.en train.tr"} --output ${name}.model`;
+  const learn = addCommand(segment, "learn", "learn a segmenter from text", example("bpe"));
+  for (const [name, method] of Object.entries(METHODS)) {
+    const command = addCommand(learn, name, method.description, example(name))
+      .requiredOption("--input <files...>", "text, plain or compressed; - is standard input")
+      .requiredOption("--output <model>", "the file to write")
+      .addOption(tokenizeOption());
+    if (method.parallel) command.requiredOption("--source <files...>", "the input's translations, line for line");
+    else command.option("--counts", 'the input is a word list, with lines such as "12 evler"');
+    addSettingFlags(command, method.learnSettings, method.files);
+    command.addOption(formatOption()).action(async (flags: Flags) => {
+      const inputs = [...flags.input, ...(flags.source ?? [])];
+      const settings = { method: name, ...validate(method.learnSettings, flags, () => "segment learn") };
+      mapSettingFiles(settings, (path) => String(inputs.push(path)));
+      if (inputs.some((path) => resolve(path) === resolve(flags.output)))
+        throw new InputError(`${flags.output} is an input too.`);
+      const text = await readText(flags);
+      if (text.counts.size === 0) throw new InputError(`${flags.input.join(", ")}: no words to learn from.`);
+      const { model, facts, shortfall } = await learnSegmenter(text, settings);
+      mkdirSync(dirname(flags.output), { recursive: true });
+      writeAtomically(flags.output, model);
+      if (Object.keys(facts).length > 0 || flags.format === "json") print(flags.format, facts, () => factsTable(facts));
+      if (shortfall) say(`This text allows ${shortfall}.`);
+    });
+  }
+}
