@@ -38,7 +38,8 @@ sentencepiece.SentencePieceTrainer.train(
 SENTENCEPIECE_APPLY = """
 import sys, sentencepiece
 model = sentencepiece.SentencePieceProcessor("{kind}2000.model", num_threads=1)
-for pieces in model.encode(open("text").read().split("\\n"), out_type=str, enable_sampling={dropout} > 0, alpha={dropout}):
+lines = open("text").read().split("\\n")
+for pieces in model.encode(lines, out_type=str, enable_sampling={dropout} > 0, alpha={dropout}):
     sys.stdout.write(" ".join(pieces) + "\\n")
 """
 

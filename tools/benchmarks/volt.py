@@ -49,12 +49,9 @@ def main() -> None:
             stdout=folder / "facts",
         )
         their_merges, our_merges = (Path(file).read_text().split("\n")[:-1] for file in ("theirs", "ours"))
-        print(
-            f"program:   size {Path('size.txt').read_text().strip()}, {len(their_merges)} merges, {theirs.seconds:.0f} s"
-        )
-        print(
-            f"morphgrid: size {json.loads(Path('facts').read_text())['size']}, {len(our_merges) - 1} merges, {ours.seconds:.0f} s"
-        )
+        their_size, our_size = int(Path("size.txt").read_text()), json.loads(Path("facts").read_text())["size"]
+        print(f"program:   size {their_size}, {len(their_merges)} merges, {theirs.seconds:.0f} s")
+        print(f"morphgrid: size {our_size}, {len(our_merges) - 1} merges, {ours.seconds:.0f} s")
         print("The merges are the same." if their_merges == our_merges[1:] else "The merges differ.")
 
 
