@@ -28,13 +28,6 @@ export class PairTable {
     this.#put(left, right, value);
   }
 
-  clear(): void {
-    if (this.#bits > 10) this.#slots = new Int32Array(3 << 10);
-    this.#slots.fill(EMPTY);
-    this.#bits = 10;
-    this.#size = 0;
-  }
-
   *entries(): Generator<[left: number, right: number, value: number]> {
     const slots = this.#slots;
     for (let at = 0; at < slots.length; at += 3)

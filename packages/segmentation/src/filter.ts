@@ -15,8 +15,10 @@ class ChunkSegmenter {
   readonly #outputs = new ByteStrings();
   /** The trees: an entry is UNTRIED, the complement of an output's number, or the place of two more entries. */
   readonly #entries = new IntList();
-  readonly #roots: number[] = [];
-  readonly #words: string[] = [];
+  readonly #roots = new IntList();
+  /** The words that are new in the chunk in hand, and the id of the first. */
+  #newWords: string[] = [];
+  #firstNew = 0;
   /** Outputs that are not yet bytes. */
   #fresh: string[] = [];
   #outputCount = 0;
@@ -36,10 +38,10 @@ class ChunkSegmenter {
 
   async segment(chunk: Buffer): Promise<Buffer> {
     const { ids, ends } = this.#table.scan(chunk);
-    const words = this.#table.texts(this.#words.length);
-    await this.segmenter.prepare?.(words);
-    for (const word of words) {
-      this.#words.push(word);
+    this.#firstNew = this.#roots.length;
+    this.#newWords = this.#table.texts(this.#firstNew);
+    await this.segmenter.prepare?.(this.#newWords);
+    while (this.#roots.length < this.#table.size) {
       this.#roots.push(this.#entries.length);
       this.#entries.push(UNTRIED);
     }
@@ -66,7 +68,7 @@ class ChunkSegmenter {
   #outputOf(word: number): number {
     const entries = this.#entries;
     const { dropout = 0 } = this.segmenter;
-    let place = this.#roots[word];
+    let place = this.#roots.get(word);
     let drawn = 0;
     for (; entries.get(place) > 0; drawn++) {
       this.#draws[drawn] = this.random();
@@ -90,14 +92,15 @@ class ChunkSegmenter {
       entries.push(UNTRIED);
       return draw;
     };
-    const text = this.#words[word];
+    const text = word >= this.#firstNew ? this.#newWords[word - this.#firstNew] : this.#table.texts(word, word + 1)[0];
     this.#fresh.push(showPieces(dropout > 0 && sample ? sample(text, replayThenGrow) : this.segmenter.split(text)));
     entries.set(place, ~this.#outputCount);
     return this.#outputCount++;
   }
 
   #write(ids: Int32Array, ends: Int32Array, chunk: Buffer): Buffer {
-    const { bytes, starts } = this.#outputs;
+    const { bytes } = this.#outputs;
+    const starts = this.#outputs.starts.view();
     let size = 0;
     for (let i = 0; i < ids.length; i++) size += ids[i] === NO_WORD ? 1 : starts[ids[i] + 1] - starts[ids[i]];
     const result = Buffer.allocUnsafe(size);

@@ -1,3 +1,5 @@
+import { IntList } from "@morphgrid/common";
+
 export const NO_WORD = -1;
 export const LF = 0x0a;
 const SPACE = 0x20;
@@ -26,10 +28,14 @@ function hashWords(chunk: Uint8Array, hashes: Int32Array, ends: Int32Array): num
 export class ByteStrings {
   bytes = Buffer.allocUnsafe(1 << 16);
   /** Where each starts, and where the next will. */
-  readonly starts = [0];
+  readonly starts = new IntList();
+
+  constructor() {
+    this.starts.push(0);
+  }
 
   add(source: Uint8Array, start: number, end: number): void {
-    let at = this.starts[this.starts.length - 1];
+    let at = this.starts.get(this.starts.length - 1);
     if (at + end - start >= this.bytes.length) this.bytes = Buffer.concat([this.bytes], 2 * (at + end - start));
     const { bytes } = this;
     for (let i = start; i < end; i++) bytes[at++] = source[i];
@@ -53,10 +59,10 @@ export class WordTable {
     return this.#words.starts.length - 1;
   }
 
-  /** The words from this id on. */
-  texts(from: number): string[] {
+  /** The words with ids in a range. */
+  texts(from: number, to = this.size): string[] {
     const { bytes, starts } = this.#words;
-    return from === this.size ? [] : bytes.toString("utf8", starts[from], starts[this.size] - 1).split("\n");
+    return from === to ? [] : bytes.toString("utf8", starts.get(from), starts.get(to) - 1).split("\n");
   }
 
   /** What stands before each space or line end: a word's id or NO_WORD, and where it ends. Valid until the next scan. */
@@ -96,7 +102,7 @@ export class WordTable {
     }
     const id = this.size;
     slots[slot] = hash;
-    slots[slot + 1] = starts[id];
+    slots[slot + 1] = starts.get(id);
     slots[slot + 2] = id + 1;
     this.#words.add(chunk, start, end);
     if (id > 1 << (this.#bits - 1)) this.#grow();
