@@ -82,3 +82,10 @@ test("init writes a file that is ready to run, however its corpus is named", asy
   const { stdout, stderr } = await morphgrid(project, "run studies/first.yaml --dry-run");
   expect([stdout, stderr]).toEqual([expect.stringContaining("3 cells, 9 runs"), ""]);
 });
+
+test("every command that --help lists can be called by its name, and has an example", async () => {
+  const { stdout } = await morphgrid(".", "--help");
+  const names = [...stdout.matchAll(/^ {2}(?!help)([a-z]+) /gm)].map(([, name]) => name);
+  expect(names).toContain("cancel");
+  for (const name of names) expect((await morphgrid(".", `${name} --help`)).stdout).toContain(`  morphgrid ${name}`);
+});

@@ -52,10 +52,13 @@ test("translating keeps lines, empty ones too", async () => {
 });
 
 test("compare finds the crippled cell worse, and shows copying and the real model size", async () => {
-  const [bpe, words] = await json(finished, "compare toy.yaml");
+  // With two seeds there is so little to go by that even a large gap can be unclear.
+  const project = copyOfFinished();
+  await morphgrid(project, "run toy.yaml --set seed=[1,2,3,4]");
+  const [bpe, words] = await json(project, "compare toy.yaml");
   expect(bpe).toMatchObject({
     metric: "chrf++",
-    seeds: 2,
+    seeds: 4,
     verdict: "baseline",
     shortfalls: [expect.stringMatching(/of 8,000 merges/)],
   });

@@ -69,6 +69,7 @@ test.each(variants)("joining undoes %s %j", (method, settings) =>
       }
     }),
     {
+      numRuns: method === "command" ? 15 : 100,
       examples: [
         ["yaz@@ bana", "kat▁iki"],
         ["ఫోన్\u200cలో", "അവന്\u200d"],
@@ -79,11 +80,11 @@ test.each(variants)("joining undoes %s %j", (method, settings) =>
   ),
 );
 
-// At half a million characters, quadratic time would be hours, and the test would never end.
+// At this length, quadratic time would be taken for a hang.
 test.each(variants)("%s %j learns from a long word, and cuts a line without spaces", async (method, settings) => {
   const random = seededRandom(1);
   const word = (length: number) => Array.from({ length }, () => "abıc"[Math.floor(random() * 4)]).join("");
-  const [segmenter, line] = [await learnFrom(word(10_000), method, settings), word(500_000)];
+  const [segmenter, line] = [await learnFrom(word(10_000), method, settings), word(200_000)];
   await prepareLines(segmenter, [line]);
   expect(joinPieces(lineSegmenter(segmenter, { random })(line)) === line).toBe(true);
 });

@@ -104,3 +104,19 @@ test("a model's shell command runs only when it is trusted", async () => {
   }
   expect((await morphgrid(cwd, "segment apply --model model --input text --trust")).stdout).toBe("ev@@ ler\n");
 });
+
+test.each([
+  ["learn command --input - --apply cat --output model", "standard input: this method reads its input twice"],
+  ["learn morfessor --counts --input list --output model", 'list:1: expected a line such as "12 evler"'],
+  ["learn bpe --input list --output .", "--output needs a file's name"],
+])("segment %s is refused", async (args, message) => {
+  const { exitCode, stderr } = await morphgrid(folderWith({ list: ["evler\t120"] }), `segment ${args}`, { input: "" });
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining(message)]);
+});
+
+test("the longest line that apply takes can be joined again", async () => {
+  const [cwd, input] = [folderWith({ text: ["a"] }), `${"a.".repeat(500_000)}\n`];
+  await morphgrid(cwd, "segment learn char --input text --output model");
+  const { stdout } = await morphgrid(cwd, "segment apply --model model --tokenize", { input });
+  expect((await morphgrid(cwd, "segment join --tokenize", { input: stdout })).stdout === input).toBe(true);
+});

@@ -5,8 +5,8 @@ import { EXIT, say } from "./output.ts";
 /** The commands of each module. Loading only the one that is used saves a filter a third of a second. */
 const COMMANDS: [names: string, load: () => Promise<{ addCommands(program: Command): void }>][] = [
   ["init", () => import("./commands/init.ts")],
-  ["run cancel", () => import("./commands/run.ts")],
-  ["status logs", () => import("./commands/status.ts")],
+  ["run", () => import("./commands/run.ts")],
+  ["status logs cancel", () => import("./commands/status.ts")],
   ["results compare report", () => import("./commands/results.ts")],
   ["export import gc", () => import("./commands/store.ts")],
   ["translate", () => import("./commands/translate.ts")],

@@ -12,7 +12,7 @@ const BOM = Buffer.from("\uFEFF");
  * Only LF or CRLF ends a line: U+2028 and a lone CR occur inside real sentences, and splitting on
  * them would shift one side of a corpus.
  */
-export async function* readLineChunks(path: string): AsyncGenerator<Buffer> {
+export async function* readLineChunks(path: string, maxLineBytes = MAX_LINE_BYTES): AsyncGenerator<Buffer> {
   const name = displayName(path);
   let linesRead = 0;
   let rest: Buffer = Buffer.alloc(0);
@@ -33,8 +33,10 @@ export async function* readLineChunks(path: string): AsyncGenerator<Buffer> {
   try {
     for await (const chunk of readBytes(path)) {
       const first = chunk.indexOf(LF);
-      if (rest.length + (first < 0 ? chunk.length : first) > MAX_LINE_BYTES) {
-        throw new InputError(`${name}:${linesRead + 1}: the line is over 1 MiB. Put one sentence on each line.`);
+      if (rest.length + (first < 0 ? chunk.length : first) > maxLineBytes) {
+        throw new InputError(
+          `${name}:${linesRead + 1}: the line is over ${maxLineBytes >> 20} MiB. Put one sentence on each line.`,
+        );
       }
       const end = chunk.lastIndexOf(LF);
       if (end >= 0) yield clean(Buffer.concat([rest, chunk.subarray(0, end)]));
@@ -54,8 +56,8 @@ export async function* readLineChunks(path: string): AsyncGenerator<Buffer> {
 }
 
 /** The lines of a UTF-8 file, many at a time. */
-export async function* readLineBatches(path: string): AsyncGenerator<string[]> {
-  for await (const chunk of readLineChunks(path)) yield chunk.toString().split("\n");
+export async function* readLineBatches(path: string, maxLineBytes?: number): AsyncGenerator<string[]> {
+  for await (const chunk of readLineChunks(path, maxLineBytes)) yield chunk.toString().split("\n");
 }
 
 /** NUL is valid UTF-8, but in a text file it means UTF-16 or binary data. */

@@ -23,8 +23,12 @@ test("subword-nmt serves as a command, and gives what our BPE does", async () =>
 });
 
 test("a model holds its scripts and what learning left in folders", async () => {
-  const script = fileWith(["#!/bin/sh", 'sed "s/$(cat out/first)/& /; s/^/▁/"'], "cut.sh");
-  const settings = { files: [script], learn: "mkdir out && head -n 1 train.txt > out/first", apply: "./cut.sh" };
+  const script = fileWith(["#!/bin/sh", 'sed "s/$(cat link)/& /; s/^/▁/"'], "cut.sh");
+  const settings = {
+    files: [script],
+    learn: "mkdir out && head -n 1 train.txt > out/first && ln -s out/first link",
+    apply: "./cut.sh",
+  };
   expect(await split(settings, ["lowly"], () => rmSync(script))).toEqual([["low", "ly"]]);
 });
 

@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { basename, isAbsolute, join } from "node:path";
 import { describeError, InputError, joinLines, plural, writeStreamAtomically } from "@morphgrid/common";
 import { z } from "zod";
@@ -91,6 +91,7 @@ export const command = defineMethod({
   }),
   applySettings: z.object({}),
   files: { files: "" },
+  reads: "sentences",
   learn: (text, { learn, apply, files }) =>
     withFiles(readUserFiles(files), async (folder) => {
       if (learn) {
@@ -99,17 +100,16 @@ export const command = defineMethod({
         await shell(learn, folder, { inputFile });
         rmSync(inputFile, { force: true });
       }
-      const left = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) =>
-        lstatSync(join(folder, name)).isFile(),
-      );
-      const sections = left
-        .sort()
-        .map((name, i) => [`file ${i + 1}`, formatBytes(readFileSync(join(folder, name)), name)]);
+      const names = readdirSync(folder, { recursive: true, encoding: "utf8" })
+        .filter((name) => statSync(join(folder, name), { throwIfNoEntry: false })?.isFile())
+        .sort();
+      const contents = names.map((name) => [name, readFileSync(join(folder, name))] as const);
+      const sections = contents.map(([name, bytes], i) => [`file ${i + 1}`, formatBytes(bytes, name)]);
       // A mistake in `apply` should show now, while its user is looking.
-      await segmentWords(apply, folder, [...text.counts.keys()].slice(0, 100));
+      await withFiles(contents, (copy) => segmentWords(apply, copy, [...text.counts.keys()].slice(0, 100)));
       return {
-        model: formatSections(HEADER, { apply, files: left }, Object.fromEntries(sections)),
-        facts: { files: left.length },
+        model: formatSections(HEADER, { apply, files: names }, Object.fromEntries(sections)),
+        facts: { files: names.length },
       };
     }),
   reader: {

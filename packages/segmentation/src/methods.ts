@@ -77,6 +77,9 @@ export function loadSegmenter(
     throw new InputError(`${name}:1: ${newer || 'not a segmentation model. "morphgrid segment learn" makes one.'}`);
   }
   const stray = Object.keys(settings).find((key) => !(key in method.applySettings.shape));
+  if (pieceCounts && !("vocabularyThreshold" in method.applySettings.shape)) {
+    throw new InputError(`${name}: only a BPE model can use a vocabulary.`);
+  }
   if (stray) throw new InputError(`${name}: this ${methodName} model has no setting "${stray}".`);
   return method.reader.load(lines, method.applySettings.parse(settings), { name, pieceCounts });
 }

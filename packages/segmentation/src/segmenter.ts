@@ -61,8 +61,8 @@ export interface Method<Learn extends z.ZodObject = z.ZodObject, Apply extends z
   applySettings: Apply;
   /** The settings that name files, each with what to say if its file is missing. */
   files?: Record<string, string>;
-  /** Whether it learns from translations too. */
-  parallel?: boolean;
+  /** What it needs of the training text besides the counts. */
+  reads?: "sentences" | "pairs";
   /** Whether a model suits only the language in its `language` setting. */
   oneLanguage?: boolean;
   /** What is wrong with the settings together, if anything, as a phrase after "the method". */

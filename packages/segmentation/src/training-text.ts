@@ -46,7 +46,7 @@ export async function readTrainingText(paths: readonly string[], tokenizer?: Tok
 
 const COUNT_LINES = {
   /** Morfessor's word lists, and `uniq -c`. The count may be left out. */
-  first: { pattern: /^ *(?:(?<count>\d+)[ \t]+)?(?<text>[^ ]+)[ \t]*$/s, example: "12 evler" },
+  first: { pattern: /^ *(?:(?<count>\d+)[ \t]+)?(?<text>[^ \t]+)[ \t]*$/s, example: "12 evler" },
   /** subword-nmt's vocabularies. */
   last: { pattern: /^ *(?<text>[^ ]+)[ \t]+(?<count>\d+)[ \t]*$/s, example: "ev@@ 12" },
 };

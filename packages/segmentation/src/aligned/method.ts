@@ -33,7 +33,7 @@ export const aligned = defineMethod({
     maxPairs: z.int().positive().default(50_000).describe("Learn from a sample of this many sentence pairs"),
   }),
   applySettings: unigram.applySettings,
-  parallel: true,
+  reads: "pairs",
   async learn({ counts, pairs }, { pieces, maxPairs }) {
     const sample = await samplePairs(pairs?.() ?? [], maxPairs);
     if (sample.length === 0) {

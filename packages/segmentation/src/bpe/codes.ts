@@ -10,16 +10,18 @@ export interface Codes {
   separateEnd: boolean;
 }
 
+/** A space keeps a CR inside a word from becoming part of the line end. */
 export function formatCodes(merges: readonly Merge[]): string {
-  return joinLines([HEADER, ...merges.map((merge) => merge.join(" "))]);
+  return joinLines([HEADER, ...merges.map((merge) => merge.join(" ").replace(/\r$/, "\r "))]);
 }
 
 function fieldsOf(line: string): string[] {
   return line.split(" ").filter((field) => field !== "");
 }
 
+/** Without a header, only the first merge tells: it can only be of two characters. */
 export function looksLikeCodes(firstLine: string): boolean {
-  return firstLine.startsWith("#version:") || fieldsOf(firstLine).length === 2;
+  return firstLine.startsWith("#version:") || /^. (?:.|.?<\/w>) *$/su.test(firstLine);
 }
 
 export function parseCodes(lines: readonly string[], name: string): Codes {

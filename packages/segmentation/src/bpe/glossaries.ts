@@ -3,27 +3,46 @@ import type { Split } from "../marks.ts";
 import { cutAt } from "../words.ts";
 
 const WORD = String.raw`\p{L}\p{N}_`;
-const CLASSES: Record<string, string> = { d: String.raw`\p{Nd}`, D: String.raw`\P{Nd}` };
+const EDGE = `(?:(?<=[${WORD}])(?![${WORD}])|(?<![${WORD}])(?=[${WORD}]))`;
+const ANYWHERE: Record<string, string> = { d: String.raw`\p{Nd}`, D: String.raw`\P{Nd}` };
+const IN_CLASS: Record<string, string> = { ...ANYWHERE, w: WORD };
+const OUTSIDE: Record<string, string> = {
+  ...ANYWHERE,
+  w: `[${WORD}]`,
+  W: `[^${WORD}]`,
+  b: EDGE,
+  B: `(?!${EDGE})`,
+  A: "^",
+  Z: "$",
+};
+const TOKEN = /\\[pP]\{\w+\}|\{\d+(?:,\d*)?\}|\\(.)|[[\]{}]/gsu;
 
-/** Glossaries are written for Python, where `\w` and `\d` cover every script and any punctuation may be escaped. */
+/**
+ * Glossaries are written for Python, where `\w`, `\d` and `\b` cover every script, any punctuation
+ * may be escaped, and a brace that counts nothing is text.
+ */
 function fromPython(pattern: string): string {
   let inClass = false;
-  return pattern.replace(/\\(.)|[[\]]/gsu, (match, escaped?: string) => {
-    if (escaped === undefined) inClass = match === "[";
-    else if (escaped === "w") return inClass ? WORD : `[${WORD}]`;
-    else if (escaped === "W" && !inClass) return `[^${WORD}]`;
-    else if (!/[a-z\d]/i.test(escaped)) return `\\u{${escaped.codePointAt(0)?.toString(16)}}`;
-    return CLASSES[escaped ?? ""] ?? match;
+  return pattern.replace(TOKEN, (token, escaped?: string) => {
+    if (escaped && /[a-z\d]/i.test(escaped)) return (inClass ? IN_CLASS : OUTSIDE)[escaped] ?? token;
+    if (token === (inClass ? "]" : "[")) inClass = !inClass;
+    else if (escaped || token.length === 1) return `\\u{${(escaped ?? token).codePointAt(0)?.toString(16)}}`;
+    return token;
   });
 }
 
-export const glossarySchema = z.string().refine((pattern) => {
+function faultOf(pattern: string): string | undefined {
   try {
-    return !new RegExp(fromPython(pattern), "u").test("");
-  } catch {
-    return false;
+    return new RegExp(fromPython(pattern), "u").test("") ? "it matches empty text" : undefined;
+  } catch (error) {
+    return (error as Error).message.split(": ").at(-1)?.toLowerCase();
   }
-}, "must be a regular expression that matches at least one character");
+}
+
+export const glossarySchema = z.string().superRefine((pattern, context) => {
+  const fault = faultOf(pattern);
+  if (fault) context.addIssue(`must be a regular expression for what to keep whole, not ${pattern} (${fault})`);
+});
 
 /** Cuts the matches of each glossary out of a word and keeps them whole. What lies between is split as a word. */
 export function glossaryKeeper(glossaries: readonly string[]): (word: string, split: Split) => string[] {

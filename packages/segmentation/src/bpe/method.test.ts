@@ -1,6 +1,7 @@
-import { seededRandom } from "@morphgrid/common";
+import { readLines, seededRandom } from "@morphgrid/common";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { fileWith } from "../../../../tests/support/files.ts";
 import { python } from "../../../../tests/support/python.ts";
 import { countPieces } from "../evaluation/statistics.ts";
 import { loadSegmenter } from "../methods.ts";
@@ -82,11 +83,19 @@ test("a faulty codes file is an error with its line", () => {
 
 test("glossaries and the vocabulary threshold work as in subword-nmt", () => {
   const word = fc.string({
-    unit: fc.constantFrom("a", "a", "b", "ç", "1", "٢", "US", "<x>"),
+    unit: fc.constantFrom("a", "a", "b", "ç", "1", "٢", "US", "<x>", "{a}"),
     minLength: 1,
     maxLength: 8,
   });
-  const glossaries = fc.subarray(["US", String.raw`\d+`, String.raw`\<\w*>`, "ab", String.raw`[\w]1`]);
+  const glossaries = fc.subarray([
+    "US",
+    String.raw`\d+`,
+    String.raw`\<\w*>`,
+    "ab",
+    String.raw`[\w]1`,
+    "{a}",
+    String.raw`\bç{1,2}\b`,
+  ]);
   const cases = fc
     .sample(fc.tuple(fc.array(word, { minLength: 30, maxLength: 40 }), glossaries, fc.integer({ min: 1, max: 3 })), 200)
     .map(([words, glossaries, threshold]) => {
@@ -115,4 +124,13 @@ for case in data:
 
 test.each(["(", "a*"])("the glossary %s is refused", (glossary) => {
   expect(() => loadSegmenter(["#version: 0.2"], { glossaries: [glossary] })).toThrow("must be a regular expression");
+});
+
+test("a CR inside a word survives in the codes file", async () => {
+  const lines = await readLines(fileWith(learn(tally(["ab\rc", "xb\rd", "yb\re"]), 1).model));
+  expect(loadSegmenter(lines).split("zb\rz")).toEqual(["z", "b\r", "z"]);
+});
+
+test.each(["ev@@ 12", "3 evler"])("a file that starts with %s is no model", (line) => {
+  expect(() => loadSegmenter([line])).toThrow("not a segmentation model");
 });

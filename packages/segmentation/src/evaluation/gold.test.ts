@@ -14,7 +14,9 @@ test.each([
 ])("reads %s, also with a BOM, CRLF, a title and blank rows", async (_, lines) => {
   const expected = { çikar: [["çik", "ar"]], ev: [["ev"]], kaçık: [["kaçık"]] };
   expect(await read(lines)).toEqual(expected);
-  expect(await read(`\uFEFF${["Gold words", "word\tsegments", ...lines, "", "\t"].join("\r\n")}`)).toEqual(expected);
+  expect(await read(`\uFEFF${["Gold words: a · b @@c", "word\tsegments", ...lines, "", "\t"].join("\r\n")}`)).toEqual(
+    expected,
+  );
 });
 
 test("keeps alternatives and escaped colons, and counts canonical segmentations out", async () => {

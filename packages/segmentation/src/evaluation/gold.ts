@@ -7,6 +7,8 @@ export interface Gold {
   words: GoldWords;
   /** The lines with a word that its morphs do not spell, as in a canonical segmentation. They have no cuts to score. */
   unspelt: number[];
+  /** The first line with a usable word. Those before it may be a title. */
+  firstLine: number;
 }
 
 /** Reads a line's text and its segmentation into each word with its alternatives. */
@@ -37,19 +39,32 @@ function withoutLabel(field: string): string {
 
 const TURKISH: Record<string, string> = { C: "ç", G: "ğ", I: "ı", O: "ö", S: "ş", U: "ü" };
 
-function notationOf(rows: readonly string[][]): Notation {
-  const count = (mark: string): number =>
-    rows.filter(([text, segmentation = ""]) => segmentation.includes(mark) && !text.includes(mark)).length;
-  if (count("@@") > 0) return marked(/ @@|@@ /g);
-  if (count("·") > 0) return marked(/·/g);
-  if (count(":") === 0) return listed(String);
+const spellTurkish = (text: string): string => text.replace(/[CGIOSU]/g, (letter) => TURKISH[letter]);
+const NOTATIONS = {
+  sigmorphon: marked(/ @@|@@ /g),
+  dots: marked(/·/g),
+  plain: listed(String),
+  labelled: listed(withoutLabel),
+};
+const SAMPLE_ROWS = 2000;
+
+/** The notation under which most rows spell their words, so that a title or a stray mark decides nothing. */
+function notationOf(allRows: readonly string[][]): Notation {
+  const rows = allRows.filter((_, i) => i % Math.ceil(allRows.length / SAMPLE_ROWS) === 0);
+  const [{ notation, fitting }] = Object.values(NOTATIONS)
+    .map((notation) => ({
+      notation,
+      fitting: rows.filter(([text, segmentation = ""]) =>
+        notation(text, segmentation).every(([word, alternatives]) =>
+          alternatives.some((morphs) => morphs.join("") === word),
+        ),
+      ),
+    }))
+    .sort((a, b) => b.fitting.length - a.fitting.length);
   // Morpho Challenge spells Turkish in ASCII, with capitals for the six other letters.
-  const words = rows.flatMap(([text, segmentation = ""]) => (segmentation.includes(":") ? [text] : []));
-  if (!words.every((word) => /^[a-zCGIOSU'-]+$/.test(word)) || !words.some((word) => /.[CGIOSU]/.test(word))) {
-    return listed(withoutLabel);
-  }
-  const spell = (text: string): string => text.replace(/[CGIOSU]/g, (letter) => TURKISH[letter]);
-  return (word, segmentation) => listed(withoutLabel)(spell(word), spell(segmentation));
+  const inAscii = fitting.filter(([word]) => /^[a-zCGIOSU'-]+$/.test(word) && /.[CGIOSU]/.test(word));
+  if (notation !== NOTATIONS.labelled || inAscii.length < fitting.length / 10) return notation;
+  return (word, segmentation) => notation(spellTurkish(word), spellTurkish(segmentation));
 }
 
 /** Reads segmented words in the formats of Morpho Challenge, SIGMORPHON or Morfessor's annotations. */
@@ -62,6 +77,7 @@ export async function readGold(path: string): Promise<Gold> {
   const notation = notationOf(rows);
   const words = new Map<string, string[][]>();
   const unspelt = new Set<number>();
+  let firstLine = 0;
   for (const [i, [text, segmentation = ""]] of rows.entries()) {
     if (isBlank(text)) continue;
     for (const [word, alternatives] of notation(text, segmentation)) {
@@ -69,11 +85,12 @@ export async function readGold(path: string): Promise<Gold> {
       const all = new Map([...(words.get(word) ?? []), ...usable].map((morphs) => [morphs.join(" "), morphs]));
       if (usable.length > 0) words.set(word, [...all.values()]);
       else unspelt.add(i + 1);
+      if (usable.length > 0) firstLine ||= i + 1;
     }
   }
   if (words.size === 0) {
     const [line = 1] = unspelt;
     throw new InputError(`${path}:${line}: expected a word, a tab or space, and its morphs, as in "evler ev ler".`);
   }
-  return { words, unspelt: [...unspelt] };
+  return { words, unspelt: [...unspelt], firstLine };
 }

@@ -42,6 +42,7 @@ test("on the Turkish gold words that no setting was tuned on, cuts are precise, 
     ["İngiltere", "'ye"],
   ]);
 
+  await expect(learn(counts, { analyses: settings.analyses })).rejects.toThrow("add --language");
   const english = await countFileWords([sharedData(context, "tatoeba-eng-tur-tokenised/pairs.en.gz")]);
   await expect(learn(english, settings)).rejects.toThrow("Is it for another language?");
 });

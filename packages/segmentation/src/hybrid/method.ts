@@ -51,6 +51,11 @@ export const hybrid = defineMethod({
   },
   async learn({ counts, otherCounts }, settings) {
     const { language, analyser, analyses = "" } = settings;
+    if (language === "und" && [...counts.keys()].filter((word) => word.includes("ı")).length > counts.size / 100) {
+      throw new InputError(
+        'This text has a dotless ı, so its capitals need its language: add --language, such as "tr".',
+      );
+    }
     const source = analyser === undefined ? await readAnalyses(analyses, language) : await Analyser.read(analyser);
     const { prepare, stemsOf } = lookUpIn(source, language);
     await prepare?.(counts.keys());

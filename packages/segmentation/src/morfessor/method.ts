@@ -17,9 +17,9 @@ export function dampen(counts: WordCounts, dampening: keyof typeof DAMPENINGS): 
 }
 
 async function readAnnotations(path: string): Promise<GoldWords> {
-  const { words, unspelt } = await readGold(path);
-  if (unspelt.length > 0)
-    throw new InputError(`${path}:${unspelt[0]}: these morphs do not spell the word before them.`);
+  const { words, unspelt, firstLine } = await readGold(path);
+  const faulty = unspelt.find((line) => line > firstLine);
+  if (faulty) throw new InputError(`${path}:${faulty}: these morphs do not spell the word before them.`);
   return words;
 }
 

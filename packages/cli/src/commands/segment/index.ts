@@ -1,4 +1,4 @@
-import { joinLines, readLineBatches, seededRandom } from "@morphgrid/common";
+import { joinLines, MAX_LINE_BYTES, readLineBatches, seededRandom } from "@morphgrid/common";
 import { validate } from "@morphgrid/experiments/validate";
 import {
   byFrequency,
@@ -15,6 +15,9 @@ import { write } from "../../output.ts";
 import { addCompare } from "./compare.ts";
 import { addSettingFlags, openModel, tokenizeOption, tokenizerOf, trustOption } from "./flags.ts";
 import { addLearn } from "./learn.ts";
+
+/** Marks can make the longest line that `apply` takes this much longer. */
+const MAX_SEGMENTED_LINE_BYTES = 8 * MAX_LINE_BYTES;
 
 interface ApplyFlags {
   model: string;
@@ -42,7 +45,7 @@ function addApply(segment: Command): void {
     for (const method of Object.values(METHODS)) validate(method.applySettings, settings, () => "segment apply");
     const segmenter = await openModel(model, {
       trust,
-      settings: vocabulary === undefined ? settings : { vocabularyThreshold: 1, ...settings },
+      settings,
       pieceCounts: vocabulary === undefined ? undefined : await readCounts([vocabulary], "last"),
     });
     const options = { tokenizer: tokenizerOf({ tokenize }), random: seededRandom(seed) };
@@ -55,7 +58,7 @@ function addJoin(segment: Command): void {
     .option("--input <file>", "- is standard input", "-")
     .option("--tokenize", "the text was segmented with --tokenize")
     .action(async ({ input, tokenize }: { input: string; tokenize?: boolean }) => {
-      for await (const lines of readLineBatches(input))
+      for await (const lines of readLineBatches(input, MAX_SEGMENTED_LINE_BYTES))
         await write(joinLines(lines.map(tokenize ? joinTokens : joinPieces)));
     });
 }

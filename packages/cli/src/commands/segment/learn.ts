@@ -1,15 +1,15 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, type Stats, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { InputError, writeAtomically } from "@morphgrid/common";
+import { displayName, InputError, writeAtomically } from "@morphgrid/common";
 import { validate } from "@morphgrid/experiments/validate";
 import type { Table } from "@morphgrid/report/table";
 import {
-  countFileWords,
   describeFacts,
   type Learned,
   learnSegmenter,
   METHODS,
-  mapSettingFiles,
+  type Method,
+  type MethodSettings,
   readCounts,
   readTrainingText,
   type TrainingText,
@@ -36,15 +36,26 @@ const EXAMPLES: Record<string, string> = {
   command: "--input train.tr --files mine.py --learn 'python3 mine.py learn' --apply 'python3 mine.py apply'",
 };
 
+function checkPaths(method: Method, flags: Flags, settingFiles: readonly string[]): void {
+  const { input, source = [], output } = flags;
+  const statOf = (path: string): Stats | undefined => statSync(path, { throwIfNoEntry: false });
+  if (output === "-" || statOf(output)?.isDirectory())
+    throw new InputError(`--output needs a file's name, not ${output}.`);
+  if ([...input, ...source, ...settingFiles].some((path) => resolve(path) === resolve(output))) {
+    throw new InputError(`${output} is an input too.`);
+  }
+  if (flags.source && source.length !== input.length)
+    throw new InputError("--source needs one file for each file of --input.");
+  const pipe = input.find((path) => path === "-" || statOf(path)?.isFile() === false);
+  if (pipe && method.reads && !flags.counts) {
+    throw new InputError(`${displayName(pipe)}: this method reads its input twice, so that must be a file.`);
+  }
+}
+
 async function readText(flags: Flags): Promise<TrainingText> {
   const { input, source } = flags;
   const tokenizer = tokenizerOf(flags);
-  if (source && (source.length !== input.length || input.includes("-"))) {
-    throw new InputError("--source needs one file for each file of --input, and neither can be standard input.");
-  }
   if (flags.counts) return { counts: await readCounts(input, "first") };
-  // Standard input can be read only once.
-  if (input.includes("-")) return { counts: await countFileWords(input, tokenizer) };
   return {
     ...(await readTrainingText(input, tokenizer)),
     async *pairs() {
@@ -79,15 +90,14 @@ export function addLearn(segment: Command): void {
       .requiredOption("--input <files...>", "text, plain or compressed; - is standard input")
       .requiredOption("--output <model>", "the file to write")
       .addOption(tokenizeOption());
-    if (method.parallel) command.requiredOption("--source <files...>", "the input's translations, line for line");
+    if (method.reads === "pairs")
+      command.requiredOption("--source <files...>", "the input's translations, line for line");
     else command.option("--counts", 'the input is a word list, with lines such as "12 evler"');
     addSettingFlags(command, method.learnSettings, method.files);
     command.addOption(formatOption()).action(async (flags: Flags) => {
-      const inputs = [...flags.input, ...(flags.source ?? [])];
       const settings = { method: name, ...validate(method.learnSettings, flags, () => "segment learn") };
-      mapSettingFiles(settings, (path) => String(inputs.push(path)));
-      if (inputs.some((path) => resolve(path) === resolve(flags.output)))
-        throw new InputError(`${flags.output} is an input too.`);
+      const settingFiles = Object.keys(method.files ?? {}).flatMap((key) => (settings as MethodSettings)[key] ?? []);
+      checkPaths(method, flags, settingFiles.map(String));
       const text = await readText(flags);
       if (text.counts.size === 0) throw new InputError(`${flags.input.join(", ")}: no words to learn from.`);
       const { model, facts, shortfall } = await learnSegmenter(text, settings);
