@@ -10,4 +10,4 @@ export type { Learned, Method, Segmenter, SentencePair, TrainingText, WordCounts
 export * from "./settings.ts";
 export * from "./text.ts";
 export * from "./training-text.ts";
-export { byFrequency } from "./words.ts";
+export { byFrequency, tally } from "./words.ts";

@@ -8,6 +8,7 @@ const read = async (lines: string | string[]) => Object.fromEntries((await readG
 test.each([
   ["Morpho Challenge", ["Cikar\tCik:cik ar:+AOR ~:+3SG", "ev\tev:ev", "kaCIk\tkaCIk:kacik"]],
   ["SIGMORPHON's words", ["çikar\tçik @@ar\t100", "ev\tev\t000", "kaçık\tkaçık\t000"]],
+  ["a spreadsheet's quotes and empty column", ['"çikar"\t\t"çik @@ar"', '"ev"\t\t"ev"', '"kaçık"\t\t"kaçık"']],
   ["SIGMORPHON's sentences", ["çikar ev kaçık\tçik @@ar ev kaçık"]],
   ["Morfessor's annotations", ["# a comment", "çikar çik ar", "ev ev", "kaçık kaçık"]],
   ["middle dots", ["çikar ev\tçik·ar ev", "kaçık çikar\tkaçık çik·ar"]],

@@ -54,7 +54,7 @@ function notationOf(allRows: readonly string[][]): Notation {
   const [{ notation, fitting }] = Object.values(NOTATIONS)
     .map((notation) => ({
       notation,
-      fitting: rows.filter(([text, segmentation = ""]) =>
+      fitting: rows.filter(([text = "", segmentation = ""]) =>
         notation(text, segmentation).every(([word, alternatives]) =>
           alternatives.some((morphs) => morphs.join("") === word),
         ),
@@ -62,9 +62,15 @@ function notationOf(allRows: readonly string[][]): Notation {
     }))
     .sort((a, b) => b.fitting.length - a.fitting.length);
   // Morpho Challenge spells Turkish in ASCII, with capitals for the six other letters.
-  const inAscii = fitting.filter(([word]) => /^[a-zCGIOSU'-]+$/.test(word) && /.[CGIOSU]/.test(word));
+  const inAscii = fitting.filter(([word = ""]) => /^[a-zCGIOSU'-]+$/.test(word) && /.[CGIOSU]/.test(word));
   if (notation !== NOTATIONS.labelled || inAscii.length < fitting.length / 10) return notation;
   return (word, segmentation) => notation(spellTurkish(word), spellTurkish(segmentation));
+}
+
+/** Spreadsheets may quote every field. A quotation mark can be a word too, so only a whole quoted row counts. */
+function unquote(fields: string[]): string[] {
+  const quoted = fields.every((field) => /^"[^"]+(?:""[^"]*)*"$/.test(field));
+  return quoted ? fields.map((field) => field.slice(1, -1).replaceAll('""', '"')) : fields;
 }
 
 /** Reads segmented words in the formats of Morpho Challenge, SIGMORPHON or Morfessor's annotations. */
@@ -72,13 +78,13 @@ export async function readGold(path: string): Promise<Gold> {
   const rows = (await readLines(path)).map((line) => {
     const text = line.startsWith("#") && !line.includes("\t") ? "" : line.trim();
     const fields = text.includes("\t") ? text.split("\t") : (/^(\S*)\s*(.*)$/s.exec(text) as string[]).slice(1);
-    return fields.map((field) => field.trim());
+    return unquote(fields.map((field) => field.trim()).filter(Boolean));
   });
   const notation = notationOf(rows);
   const words = new Map<string, string[][]>();
   const unspelt = new Set<number>();
   let firstLine = 0;
-  for (const [i, [text, segmentation = ""]] of rows.entries()) {
+  for (const [i, [text = "", segmentation = ""]] of rows.entries()) {
     if (isBlank(text)) continue;
     for (const [word, alternatives] of notation(text, segmentation)) {
       const usable = alternatives.map((morphs) => morphs.filter(Boolean)).filter((morphs) => morphs.join("") === word);
