@@ -56,6 +56,7 @@ grid:
     bpe: { method: bpe, merges: 2000 }
     dropout: { method: bpe, merges: 2000, dropout: 0.1 }
     char: { method: char }
+    # volt: { method: volt } # "morphgrid segment learn --help" lists all methods.
   # corpus.size: [5000, 20000, all]
   # corpus.reverse: [false, true]
   seed: [1, 2, 3] # A verdict needs at least two.

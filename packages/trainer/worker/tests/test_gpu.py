@@ -38,7 +38,7 @@ def dev_losses(folder):
 @pytest.mark.parametrize("optimizer", ["adamw", "muon"])
 def test_graphs_follow_the_cpu(tmp_path, pooled_data, precision, tolerance, optimizer):
     settings = {"dropout": 0, "optimizer": optimizer, "accumulate": 2}
-    cpu = start(make_job(tmp_path / "cpu", pooled_data, **settings))
+    cpu = start(make_job(tmp_path / "cpu", pooled_data, precision="fp32", **settings))
     gpu = start(make_job(tmp_path / "gpu", pooled_data, precision=precision, **settings), "cuda")
     torch.testing.assert_close(losses(gpu, 30), losses(cpu, 30), rtol=tolerance, atol=0)
     assert 2 <= len(gpu.learner.graphs) < 40

@@ -65,9 +65,18 @@ def momentum_after_one_update(training, batches):
     return training.learner.optimizer.state["momentum"]
 
 
+def test_bf16_gives_nearly_the_gradient_of_fp32(tmp_path, pooled_data):
+    pairs = Corpus(pooled_data, "train").pairs(np.arange(40))
+    exact, rough = (
+        momentum_after_one_update(start(make_job(tmp_path, pooled_data, dropout=0, precision=precision)), [pairs])
+        for precision in ("fp32", "bf16")
+    )
+    assert 0 < (rough - exact).norm() < 0.05 * exact.norm()
+
+
 def test_accumulating_and_running_out_of_memory_keep_the_update(tmp_path, pooled_data):
     events = []
-    folder = make_job(tmp_path, pooled_data, dropout=0)
+    folder = make_job(tmp_path, pooled_data, dropout=0, precision="fp32")
     whole, accumulated, cramped = start(folder), start(folder), start(folder, send=events.append)
     pairs = Corpus(pooled_data, "train").pairs(np.arange(40))
     calls = []
