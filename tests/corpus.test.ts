@@ -112,13 +112,13 @@ test("an aligner trained on Tatoeba links new Finnish and English words", async 
   expect(blank).toBe("");
 });
 
-test("a shipped study finds its corpora through MORPHGRID_DATA, or says where to get them", async (context) => {
+test("shipped studies find their corpora through MORPHGRID_DATA or say where to get them, and their results are current", async (context) => {
   const missing = await morphgrid(folderWith(), "run finnish-segmentation", { env: { MORPHGRID_DATA: "" } });
   expect([missing.exitCode, missing.stderr]).toEqual([2, expect.stringMatching(/Set MORPHGRID_DATA.*manythings/)]);
-  const cwd = folderWith();
-  await morphgrid(cwd, ["import", join(ROOT, "results/finnish-segmentation")]);
-  const { steps } = await json(cwd, "run finnish-segmentation --dry-run", {
-    env: { MORPHGRID_DATA: sharedData(context, "") },
-  });
-  expect(steps).toMatchObject({ total: 23, pending: 0 });
+  for (const study of readdirSync(join(ROOT, "results"))) {
+    const cwd = folderWith();
+    await morphgrid(cwd, ["import", join(ROOT, "results", study)]);
+    const { steps } = await json(cwd, `run ${study} --dry-run`, { env: { MORPHGRID_DATA: sharedData(context, "") } });
+    expect([study, steps.cached > 0, steps.pending]).toEqual([study, true, 0]);
+  }
 });

@@ -8,7 +8,7 @@ import { fixed, pValue, signed, type Table } from "./table.ts";
 /** A label such as `0.1` or `true` means nothing without its axis. */
 export function describeLabels(labels: Record<string, string>, axes: readonly string[] = Object.keys(labels)): string {
   const describe = (axis: string): string =>
-    /^([\d.e-]+|true|false|all)$/.test(labels[axis]) ? `${axis.split(".").at(-1)} ${labels[axis]}` : labels[axis];
+    /^([\d.e-]+|true|false|all)$/.test(labels[axis]) ? `${axis} ${labels[axis]}` : labels[axis];
   return axes.map(describe).join(", ");
 }
 
