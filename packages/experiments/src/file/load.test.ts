@@ -115,7 +115,7 @@ test.each([
   ],
   [
     "grid:\n  segmentation:\n    v: { method: magic }",
-    /:9: segmentation.method must be one of bpe, char, word, not "magic"/,
+    /:9: segmentation.method must be one of bpe, volt, .*, not "magic"/,
   ],
   ["grid:\n  segmentaton: [bpe]", /:8: the axis "segmentaton" is not a setting. Did you mean "segmentation"/],
   ["grid:\n  model.widht: [8]", /:8: model.widht is not a setting. Did you mean "width"/],
