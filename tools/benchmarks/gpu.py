@@ -16,10 +16,10 @@ from typing import Any
 import torch
 
 from morphgrid_worker.device import choose_device
+from morphgrid_worker.dispatch import start_training
 from morphgrid_worker.graphs import own_stream
 from morphgrid_worker.job import Job
 from morphgrid_worker.synthetic import write_corpus, write_job
-from morphgrid_worker.train import Training
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 UPDATES_PER_EPOCH = 100
@@ -46,7 +46,7 @@ def tokens_per_second(preset: str, runs: int, precision: str, graphs: bool, seco
     def train(folder: Path) -> float:
         with own_stream(device):
             job = Job(folder, lambda event: None)
-            training = Training(job, job.read(), device)
+            training = start_training(job, job.read(), device)
             if not graphs:
                 training.learner.graphs = None
             for _ in range(2 * UPDATES_PER_EPOCH if graphs else 30):

@@ -19,13 +19,15 @@ from joeynmt.config import parse_global_args, set_validation_args
 from joeynmt.prediction import predict, prepare
 from joeynmt.training import TrainManager
 
-from morphgrid_worker.data import Corpus, Pairs, Ragged, Vocabulary
+from morphgrid_worker.data import Ragged
 from morphgrid_worker.device import choose_device
+from morphgrid_worker.dispatch import start_training
 from morphgrid_worker.job import DecodingSettings, Job
-from morphgrid_worker.model_file import load_model
-from morphgrid_worker.train import Training
-from morphgrid_worker.transformer import Transformer, sinusoids
-from morphgrid_worker.translate import translate_all
+from morphgrid_worker.translation.corpus import Corpus, Pairs
+from morphgrid_worker.translation.task import load_translator
+from morphgrid_worker.translation.transformer import sinusoids
+from morphgrid_worker.translation.translate import translate_all
+from morphgrid_worker.translation.translator import Translator, Vocabulary
 
 # Without a length penalty, since the two toolkits define it differently.
 BEAM = 5
@@ -42,9 +44,9 @@ def read_pairs(data: Path, part: str) -> Pairs:
     """The dev sentences come sorted by length, which spares Joey's search most of its padding."""
     corpus = Corpus(data, part)
     if part == "train":
-        return corpus.pairs(np.arange(len(corpus)))
+        return corpus.take(np.arange(len(corpus)))
     sample = np.arange(min(len(corpus), SEARCH_SENTENCES))
-    return corpus.pairs(np.argsort(corpus.pairs(sample).source.lengths))
+    return corpus.take(np.argsort(corpus.take(sample).source.lengths))
 
 
 def write_text(data: Path, folder: Path) -> None:
@@ -106,7 +108,7 @@ def joey_config(folder: Path, spec: dict[str, Any], batch_sentences: int) -> dic
 
 
 @torch.no_grad()
-def copy_weights(ours: Transformer, joey: Any) -> None:
+def copy_weights(ours: Translator, joey: Any) -> None:
     """Makes Joey's model compute what ours does, so that both searches have the same work to do."""
     weights = ours.state_dict()
     for parameter in joey.parameters():
@@ -144,7 +146,7 @@ def train_ours(folder: Path, spec: dict[str, Any], optimizer: str) -> tuple[floa
     """One epoch. The time includes four validations, which Joey is spared."""
     folder.mkdir()
     spec = {**spec, "training": {**spec["training"], "maxEpochs": 1, "optimizer": optimizer}}
-    training = Training(Job(folder, lambda event: None), spec, choose_device("cpu"))
+    training = start_training(Job(folder, lambda event: None), spec, choose_device("cpu"))
     started = time.process_time()
     result = training.run()
     return result["targetTokens"] / (time.process_time() - started), result
@@ -185,7 +187,7 @@ def main() -> None:
             share = result["batchingSeconds"] / result["seconds"]
             print(f"  morphgrid ({name}) {speed:,.0f}: {speed / rival:.2f}x; making batches takes {share:.1%}")
 
-        model, ratio = load_model(folder / "muon" / "model.safetensors")
+        model, ratio = load_translator(folder / "muon" / "model.safetensors")
         copy_weights(model, joey)
         sources = read_pairs(data, "dev").source
         started = time.process_time()

@@ -12,6 +12,7 @@ const COMMANDS: [names: string, load: () => Promise<{ addCommands(program: Comma
   ["translate", () => import("./commands/translate.ts")],
   ["score", () => import("./commands/score.ts")],
   ["segment", () => import("./commands/segment/index.ts")],
+  ["tag", () => import("./commands/tag.ts")],
   ["corpus", () => import("./commands/corpus.ts")],
   ["align", () => import("./commands/align.ts")],
   ["job", () => import("./commands/job.ts")],

@@ -24,3 +24,22 @@ export function mapValues<K extends string, V, W>(record: Record<K, V>, change: 
   const entries = Object.entries(record) as [K, V][];
   return Object.fromEntries(entries.map(([key, value]) => [key, change(value, key)])) as Record<K, W>;
 }
+
+/** Gathers a stream's batches into ones that have just reached a size. */
+export async function* regroup<T>(
+  batches: AsyncIterable<readonly T[]>,
+  sizeOf: (item: T) => number,
+  wanted: number,
+): AsyncGenerator<T[]> {
+  let [group, size]: [T[], number] = [[], 0];
+  for await (const batch of batches) {
+    for (const item of batch) {
+      group.push(item);
+      size += sizeOf(item);
+      if (size < wanted) continue;
+      yield group;
+      [group, size] = [[], 0];
+    }
+  }
+  if (group.length > 0) yield group;
+}

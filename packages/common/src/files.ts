@@ -67,7 +67,7 @@ export function listFolder(path: string): string[] {
 /** `writeAtomically` for text too large to be one string. It makes the folder if need be. */
 export async function writeStreamAtomically(
   path: string,
-  parts: Iterable<string> | AsyncIterable<string>,
+  parts: Iterable<string> | AsyncIterable<string | Uint8Array>,
 ): Promise<void> {
   const partial = `${path}.${randomUUID()}.partial`;
   mkdirSync(dirname(path), { recursive: true });

@@ -10,5 +10,6 @@ export * from "./int-list.ts";
 export * from "./lines.ts";
 export * from "./pair-table.ts";
 export * from "./random.ts";
+export * from "./scratch.ts";
 export * from "./symbols.ts";
 export * from "./wording.ts";

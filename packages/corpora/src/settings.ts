@@ -24,7 +24,7 @@ const treebank = z.strictObject({
   split: z.enum(["train", "dev", "test"]),
   sha256: sha256.optional(),
 });
-const file = z.union([path, remoteFile, treebank]);
+export const fileSchema = z.union([path, remoteFile, treebank]);
 const opus = z.strictObject({
   opus: name.describe("A corpus of OPUS, such as Tatoeba"),
   version: name.describe("Such as v2023-04-12"),
@@ -37,7 +37,7 @@ const opus = z.strictObject({
 
 const plainForms = [
   path,
-  z.strictObject({ source: file, target: z.union([...file.options, z.array(file).min(1)]) }),
+  z.strictObject({ source: fileSchema, target: z.union([...fileSchema.options, z.array(fileSchema).min(1)]) }),
   z.strictObject({
     file: z.union([path, remoteFile]),
     columns: z.tuple([count, count]).describe("The source and target columns, counted from 1").optional(),
@@ -62,7 +62,7 @@ const heldOutInput = z.union([
   ...pairForms,
   z.strictObject({ holdOut: count.describe("Pairs to draw from the training corpus") }),
 ]);
-const files = z.union([...file.options, z.array(file)]);
+const files = z.union([...fileSchema.options, z.array(fileSchema)]);
 
 const cleanSchema = z.strictObject({
   maxWords: count.default(100).describe("Drop training pairs with more words on a side"),
@@ -104,7 +104,7 @@ export const corpusSchema = z.strictObject({
 
 export type CorpusSettings = z.infer<typeof corpusSchema>;
 export type CleanSettings = z.infer<typeof cleanSchema>;
-export type FileRef = z.infer<typeof file>;
+export type FileRef = z.infer<typeof fileSchema>;
 export type Opus = z.infer<typeof opus>;
 export type PlainInput = z.infer<typeof plainInput>;
 export type PairInput = z.infer<typeof pairInput>;

@@ -26,6 +26,7 @@ function encodingOf(train: Step | StoredStep, find: (key: string) => Step | Stor
   const encode = find(train.inputs.encode);
   return canonicalJson([
     encode?.settings,
+    settingsOf("train", train).tagging,
     find(encode?.inputs.source ?? "")?.settings,
     find(encode?.inputs.target ?? "")?.settings,
   ]);
@@ -83,7 +84,7 @@ export async function estimateTime(
   for (const [corpus, group] of groupBy(trainings, corpusOf)) {
     const characters = await sizeOf(store, corpus);
     for (const train of group) {
-      const { model, training } = settingsOf("train", train);
+      const { model, training, round } = settingsOf("train", train);
       const sameModel = byModel.get(canonicalJson({ ...model, dropout: 0 }));
       if (!sameModel || characters === undefined) {
         estimate.unknown++;
@@ -93,7 +94,7 @@ export async function estimateTime(
       const alike = sameModel.filter((pace) => pace.encoding === encoding);
       const pace = mean((alike.length > 0 ? alike : sameModel).map(({ secondsPerCharacter }) => secondsPerCharacter));
       const left = 1 - (store.workspace(train.key).read("progress")?.fraction ?? 0);
-      estimate.seconds += pace * characters * training.maxEpochs * left;
+      estimate.seconds += (pace * characters * training.maxEpochs * left) / (round?.of ?? 1);
     }
   }
   return estimate;

@@ -14,8 +14,10 @@ import { type AttemptContext, publishStep } from "./local/attempt.ts";
 import { executeLocally } from "./local/executor.ts";
 import { Resources } from "./local/resources.ts";
 import { stepsNeededFor } from "./pending.ts";
-import { type Plan, stepKey } from "./plan.ts";
+import type { Plan } from "./plan.ts";
+import { stepKey } from "./planner.ts";
 import { recordVersion } from "./record.ts";
+import { checkPython } from "./run.ts";
 import { settingsOf } from "./steps/kinds.ts";
 import type { Step } from "./steps/step.ts";
 import { describeTraining } from "./steps/train.ts";
@@ -28,11 +30,13 @@ export async function writeJobFolder(
   context: AttemptContext,
 ): Promise<void> {
   if (listFolder(folder).length > 0) throw new InputError(`${folder} is not empty.`);
+  if (run.steps.round1) throw new InputError(`${run.name} has a curriculum, whose rounds need morphgrid between them.`);
   const { store } = context;
   store.create();
   const steps = stepsNeededFor([run.steps.encode], plan.steps, store);
   context.observe({ type: "planned", steps, total: steps.length });
-  for (const outcome of (await executeLocally(steps, context, new Resources({}, 1))).values()) {
+  const python = (await checkPython(steps, context))?.path;
+  for (const outcome of (await executeLocally(steps, context, new Resources({}, 1), { python })).values()) {
     if (outcome.status === "failed") throw outcome.error;
     if (outcome.status === "stopped") throw new Interrupted();
   }
@@ -44,7 +48,7 @@ export async function writeJobFolder(
     recursive: true,
     filter: (path) => !path.includes("__pycache__"),
   });
-  writeTrainingJob(folder, data, settingsOf("train", step), {
+  writeTrainingJob(folder, { data }, settingsOf("train", step), {
     step: { key: step.key, inputs: step.inputs, label: step.label },
   });
 }
@@ -58,7 +62,7 @@ export async function collectJobFolder(folder: string, store: AttemptContext["st
   const step: Step = {
     ...job.step,
     kind: "train",
-    settings: { model: job.model, training: job.training, seed: job.seed },
+    settings: { model: job.model, training: job.training, tagging: job.tagging, seed: job.seed },
   };
   if (stepKey("train", step.settings, step.inputs) !== step.key) {
     throw new InputError(`${join(folder, "job.json")} was changed, or is from another version of morphgrid.`);

@@ -19,6 +19,7 @@ export function stepsNeededFor(wanted: Iterable<string>, steps: readonly Step[],
  * its model is not here, unless `models` are wanted too.
  */
 export function pendingSteps({ record, steps }: Plan, store: Store, models = false): Step[] {
-  const wanted = record.runs.flatMap((run) => [run.steps.score, run.steps.copy, ...(models ? [run.steps.train] : [])]);
+  const roles = ["score", "copy", ...(models ? ["train", "sourceTags"] : [])];
+  const wanted = record.runs.flatMap((run) => roles.flatMap((role) => run.steps[role] ?? []));
   return stepsNeededFor(wanted, steps, store);
 }

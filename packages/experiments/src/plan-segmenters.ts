@@ -9,30 +9,27 @@ import {
   mapSettingFiles,
   type SegmentationSettings,
 } from "@morphgrid/segmentation";
-import type { SegmenterStepSettings } from "./steps/segmenter.ts";
+import type { Planner, Roles } from "./planner.ts";
 
-type AddSegmenter = (label: string, settings: SegmenterStepSettings, paths: Record<string, string>) => string;
-
-/** The key of each side's segmenter step, and how each is applied. */
+/** The key of each side's segmenter step, and how each is applied. `inputs` are the corpus and any supplied words. */
 export function planSegmenters(
+  planner: Planner,
   segmentation: SegmentationSettings,
   languages: Languages,
-  hashes: ReadonlyMap<string, string>,
-  addStep: AddSegmenter,
+  inputs: Roles,
 ): Record<Side, string> & { applied: Record<Side, Record<string, unknown>> } {
   function add(settings: MethodSettings, sides: Side[], other?: Side): string {
-    const paths: Record<string, string> = {};
     const own = learnSettings(settings, baseLanguage(languages[sides[sides.length - 1]]));
-    const learn = mapSettingFiles(own, (path, { inList }) => {
-      // A command finds the files of its list by their names.
-      const identity = inList ? `${hashes.get(path)} ${basename(path)}` : (hashes.get(path) as string);
-      paths[identity] = path;
-      return identity;
-    });
-    return addStep(
-      [learn.method, learn.merges ?? learn.pieces].filter(Boolean).join(" "),
-      { sides, learn, other },
-      paths,
+    const name = [own.method, own.merges ?? own.pieces].filter(Boolean).join(" ");
+    return planner.add(
+      "segmenter",
+      `${name} for ${sides.map((side) => languages[side]).join("→")}`,
+      (identify) => {
+        // A command finds the files of its list by their names.
+        const learn = mapSettingFiles(own, (path, { inList }) => identify(path, inList ? ` ${basename(path)}` : ""));
+        return { sides, learn, other };
+      },
+      inputs,
     );
   }
 

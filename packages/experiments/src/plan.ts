@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
-import { canonicalJson, hashFile, InputError, sha256, splitMember } from "@morphgrid/common";
-import { baseLanguage, direction, formatOf, mapFiles } from "@morphgrid/corpora";
-import { defaultTokenizer } from "@morphgrid/evaluation";
-import { type ExperimentRecord, FORMAT, type RunRecord } from "@morphgrid/store";
-import type { Cell, Experiment } from "./file/load.ts";
-import { planSegmenters } from "./plan-segmenters.ts";
-import { KINDS, type KindName, type SettingsOf } from "./steps/kinds.ts";
+import { hashFile, InputError, splitMember } from "@morphgrid/common";
+import { formatOf } from "@morphgrid/corpora";
+import { type ExperimentRecord, FORMAT } from "@morphgrid/store";
+import type { Experiment } from "./file/load.ts";
+import { planCell } from "./plan-cell.ts";
+import { type FileHashes, Planner } from "./planner.ts";
 import type { Step } from "./steps/step.ts";
 
 export interface Plan {
@@ -13,9 +12,6 @@ export interface Plan {
   /** Every step once, after its inputs. */
   steps: Step[];
 }
-
-/** What identifies each file, by its path: its hash, its format and any member of it. */
-export type FileHashes = ReadonlyMap<string, string>;
 
 /**
  * Hashes all bytes every time: size and modification time miss some edits. `onMissing` lets a dry
@@ -42,77 +38,14 @@ export async function hashCorpora(
   return hashes;
 }
 
-export function stepKey(kind: KindName, settings: object, inputs: Record<string, string>): string {
-  return `${kind}-${sha256(canonicalJson({ kind, version: KINDS[kind].version, settings, inputs })).slice(0, 20)}`;
-}
-
-type AddStep = <Name extends KindName>(
-  kind: Name,
-  label: string,
-  settings: SettingsOf<Name>,
-  inputs: Record<string, string>,
-  paths?: Record<string, string>,
-) => string;
-
 /** Pure: the same experiment and hashes give the same plan. */
 export function planExperiment(experiment: Experiment, hashes: FileHashes): Plan {
-  const steps = new Map<string, Step>();
-  const add: AddStep = (kind, label, settings, inputs, paths) => {
-    const key = stepKey(kind, settings, inputs);
-    if (!steps.has(key))
-      steps.set(key, { key, kind, settings: { ...settings }, inputs, label: `${kind} ${label}`, paths });
-    return key;
-  };
+  const planner = new Planner(hashes);
   const { name, origin, axes, baseline, cells } = experiment;
-  const runs = cells.flatMap((cell) => planCell(name, cell, hashes, add));
+  const runs = cells.flatMap((cell) => planCell(planner, name, cell));
   if (new Set(runs.map((run) => run.name)).size < runs.length) {
     throw new InputError(`${origin.file}: two cells get the same name, because of a "/" in their labels.`);
   }
   const metric = cells[0].settings.scoring.metric;
-  return { record: { format: FORMAT, name, origin, axes, baseline, metric, runs }, steps: [...steps.values()] };
-}
-
-function planCell(experiment: string, cell: Cell, hashes: FileHashes, add: AddStep): RunRecord[] {
-  const { model, training, decoding, scoring } = cell.settings;
-  const languages = direction(cell.corpus);
-  const { size } = cell.corpus;
-  const corpusLabel = `${languages.source}→${languages.target}${size === "all" ? "" : ` (${size})`}`;
-  const labels = Object.values(cell.labels);
-
-  const paths: Record<string, string> = {};
-  const hashed = mapFiles(cell.corpus, (path) => {
-    const hash = hashes.get(path) as string;
-    paths[hash] = path;
-    return hash;
-  });
-  const corpus = add("corpus", corpusLabel, hashed, {}, paths);
-  const scoreSettings = { tokenize: scoring.tokenize ?? defaultTokenizer(baseLanguage(languages.target)) };
-  const copy = add("score", `${corpusLabel}, copying the source`, scoreSettings, { corpus });
-
-  const { applied, source, target } = planSegmenters(cell.segmentation, languages, hashes, (label, settings, files) =>
-    add(
-      "segmenter",
-      `${label} for ${settings.sides.length > 1 ? corpusLabel : languages[settings.sides[0]]}`,
-      settings,
-      { corpus },
-      files,
-    ),
-  );
-  const encode = add("encode", labels.join("/") || corpusLabel, applied, { corpus, source, target });
-  const recipe = sha256(canonicalJson({ encode, model, training, decoding, scoreSettings })).slice(0, 20);
-
-  return cell.seeds.map((seed) => {
-    const label = [...labels, `seed${seed}`].join("/");
-    const train = add("train", label, { model, training, seed }, { encode });
-    const translate = add("translate", label, decoding, { corpus, train });
-    const score = add("score", label, scoreSettings, { corpus, translate });
-    return {
-      name: `${experiment}/${label}`,
-      cell: cell.labels,
-      seed,
-      settings: { ...cell.settings, seed },
-      recipe,
-      steps: { corpus, copy, sourceSegmenter: source, targetSegmenter: target, encode, train, translate, score },
-    };
-  });
+  return { record: { format: FORMAT, name, origin, axes, baseline, metric, runs }, steps: [...planner.steps.values()] };
 }

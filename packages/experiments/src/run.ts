@@ -77,7 +77,10 @@ async function prepareCorpora(
   return outcomes;
 }
 
-async function checkPython(steps: readonly Step[], { observe }: AttemptContext): Promise<PythonInfo | undefined> {
+export async function checkPython(
+  steps: readonly Step[],
+  { observe }: AttemptContext,
+): Promise<PythonInfo | undefined> {
   if (!steps.some(needsWorker)) return undefined;
   return inspectPython(await ensurePython((message) => observe({ type: "note", message })));
 }
@@ -92,7 +95,7 @@ async function readyHere(
   options: RunOptions,
 ): Promise<Execute> {
   const python = await checkPython(steps, context);
-  const resources = new Resources(options, plan.steps.filter((step) => step.kind === "train").length, python);
+  const resources = new Resources(options, new Set(plan.record.runs.map((run) => run.steps.train)).size, python);
   return async () => {
     if (options.detach) return new Map(steps.map(({ key }) => [key, { status: "submitted" }]));
     if (python) context.observe({ type: "note", message: resources.describe() });

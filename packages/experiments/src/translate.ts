@@ -2,22 +2,19 @@ import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { InputError } from "@morphgrid/common";
+import { tokenize } from "@morphgrid/corpora";
 import { type RunRecord, runState, type Store } from "@morphgrid/store";
-import {
-  type DecodingSettings,
-  decodingSchema,
-  ensurePython,
-  inspectPython,
-  translateLines,
-  Workers,
-} from "@morphgrid/trainer";
+import { type AnnotatedSentence, readSupplied } from "@morphgrid/tagging";
+import { type DecodingSettings, decodingSchema, type RunJob, translateSentences } from "@morphgrid/trainer";
 import { validate } from "./file/validate.ts";
-import { type ResourceOptions, Resources } from "./local/resources.ts";
+import { type OneWorkerOptions, withWorker } from "./local/one-worker.ts";
+import { openAnnotator } from "./steps/annotate.ts";
 
-export interface TranslateOptions extends ResourceOptions {
+export interface TranslateOptions extends OneWorkerOptions {
   /** What to change of the run's own decoding settings. */
   decoding: Partial<DecodingSettings>;
-  say(message: string): void;
+  /** A file with the words and tags of the text, in place of the run's own tagger. */
+  conllu?: string;
 }
 
 /** Translates raw text with a run's model, line for line. */
@@ -41,18 +38,32 @@ export async function translateWithRun(
     () => "translate",
   );
   const lines = await read();
-  const python = await inspectPython(await ensurePython(options.say));
-  const { gpus, threads } = new Resources(options, 1, python);
-  const workers = new Workers({ python: python.path, threads, checkpointSeconds: 0, hangSeconds: 900 });
-  try {
+  return withWorker(options, async (runJob) => {
+    const sentences = await readSource(store, run, lines, options.conllu, runJob);
     const request = {
       model: store.folder(run.steps.train),
-      lines,
+      sentences,
       decoding,
       scratch: mkdtempSync(join(tmpdir(), "morphgrid-")),
     };
-    return (await translateLines(request, workers.at({ gpu: gpus.length > 0 ? 0 : undefined }))).lines;
-  } finally {
-    await workers.close();
-  }
+    return (await translateSentences(request, runJob)).lines;
+  });
+}
+
+/** Splits and tags new text as the run's training text was. */
+async function readSource(
+  store: Store,
+  { name, steps }: RunRecord,
+  lines: readonly string[],
+  conllu: string | undefined,
+  runJob: RunJob,
+): Promise<AnnotatedSentence[]> {
+  if (conllu !== undefined) return (await readSupplied([conllu]))(lines);
+  if (!steps.sourceTags) return lines.map(tokenize);
+  if (!store.hasFiles(steps.sourceTags))
+    throw new InputError(`The source tagger of ${name} is not in this store. "morphgrid run --models" makes it again.`);
+  const annotator = await openAnnotator(store.folder(steps.sourceTags), runJob);
+  if (!annotator)
+    throw new InputError(`${name} learnt from supplied CoNLL-U, so new text needs that too: add --conllu FILE.`);
+  return annotator(lines);
 }

@@ -1,9 +1,16 @@
 import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { basename, isAbsolute, join } from "node:path";
-import { describeError, InputError, joinLines, plural, writeStreamAtomically } from "@morphgrid/common";
+import {
+  describeError,
+  InputError,
+  joinLines,
+  lastWords,
+  plural,
+  withFiles,
+  writeStreamAtomically,
+} from "@morphgrid/common";
 import { z } from "zod";
 import { Answers } from "./answers.ts";
-import { lastWords, withFiles } from "./scratch.ts";
 import { formatBytes, formatSections, Sections } from "./sections.ts";
 import { defineMethod, type TrainingText } from "./segmenter.ts";
 

@@ -1,4 +1,3 @@
-export { Analyser } from "./apertium/analyser.ts";
 export { type BoundaryScores, boundaryScores } from "./evaluation/boundaries.ts";
 export { type Gold, readGold } from "./evaluation/gold.ts";
 export { countPieces, type PieceStatistics, pieceStatistics, RARE_BELOW } from "./evaluation/statistics.ts";

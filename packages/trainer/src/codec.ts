@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { readJson, writeJson } from "@morphgrid/common";
-import { tokenize } from "@morphgrid/corpora";
-import { joinTokens, loadSegmenter, markWords, prepareLines, type Segmenter } from "@morphgrid/segmentation";
+import { joinTokens, loadSegmenter, markWords, type Segmenter } from "@morphgrid/segmentation";
+import { type AnnotatedSentence, TagCoder, type TagCoderData } from "@morphgrid/tagging";
 import { Vocabulary } from "./vocabulary.ts";
 
 export const CODEC_FILE = "codec.json";
@@ -16,17 +16,20 @@ export interface CodecData {
   sourceSettings: Record<string, unknown>;
   /** Only if the source segmenter has a vocabulary threshold. */
   sourcePieceCounts?: [string, number][];
+  /** `first` is the id of the coder's number 0. */
+  sourceTags?: TagCoderData & { first: number };
 }
 
 export function writeCodec(folder: string, data: CodecData): void {
   writeJson(join(folder, CODEC_FILE), { format: FORMAT, ...data });
 }
 
-/** Turns raw text into a model's ids, and its ids into raw text. */
+/** Turns sentences into a model's ids, and its ids into raw text. */
 export class Codec {
   readonly #vocabulary: Vocabulary;
   readonly #segmenter: Segmenter;
   readonly #longestPart: number;
+  readonly #tags?: { coder: TagCoder; first: number };
 
   constructor(folder: string) {
     const data = readJson<CodecData & { format: number }>(join(folder, CODEC_FILE));
@@ -36,18 +39,21 @@ export class Codec {
       pieceCounts: data.sourcePieceCounts && new Map(data.sourcePieceCounts),
     });
     this.#longestPart = Math.max(2 * data.longestSource, 256);
+    this.#tags = data.sourceTags && { coder: new TagCoder(data.sourceTags), first: data.sourceTags.first };
   }
 
-  /** For each line, its parts. One far longer than any in training is cut up, so that none of it is lost. */
-  async encode(lines: readonly string[]): Promise<number[][][]> {
-    await prepareLines(this.#segmenter, lines, tokenize);
-    return lines.map((line) => this.#encodeLine(line));
+  /** For each sentence, its parts. One far longer than any in training is cut up, so that none of it is lost. */
+  async encode(sentences: readonly AnnotatedSentence[]): Promise<number[][][]> {
+    await this.#segmenter.prepare?.(sentences.flatMap(({ words }) => words));
+    return sentences.map((sentence) => this.#encodeSentence(sentence));
   }
 
-  #encodeLine(line: string): number[][] {
+  #encodeSentence(sentence: AnnotatedSentence): number[][] {
     const parts: number[][] = [];
-    for (const word of markWords(tokenize(line))) {
-      const ids = this.#vocabulary.encode(word, this.#segmenter);
+    const { coder, first = 0 } = this.#tags ?? {};
+    const layers = coder?.encode(sentence) ?? [];
+    for (const [i, word] of markWords(sentence).entries()) {
+      const ids = [...layers.map((tags) => first + tags[i]), ...this.#vocabulary.encode(word, this.#segmenter)];
       for (let start = 0; start < ids.length; start += this.#longestPart) {
         const chunk = ids.slice(start, start + this.#longestPart);
         const last = parts.at(-1);
@@ -59,6 +65,6 @@ export class Codec {
   }
 
   decode(parts: readonly number[][]): string {
-    return parts.map((ids) => joinTokens(ids.map((id) => this.#vocabulary.tokens[id]).join(" "))).join(" ");
+    return parts.map((ids) => joinTokens(this.#vocabulary.decode(ids).join(" "))).join(" ");
   }
 }

@@ -35,13 +35,13 @@ function asWorkerSees(folder: string, seed: number): { epochs: string[][]; dev: 
 sys.path.insert(0, data["worker"])
 import numpy as np, pathlib
 from morphgrid_worker.batches import BatchStream
-from morphgrid_worker.data import Corpus, Vocabulary
+from morphgrid_worker.translation.corpus import Corpus, Vocabulary
 folder = pathlib.Path(data["folder"])
 tokens = data["tokens"][: Vocabulary.load(folder).target_size]
 text = lambda pairs: [" ".join(tokens[i] for i in ids) for ids in np.split(pairs.target.values, pairs.target.offsets[1:-1])]
 stream = BatchStream(Corpus(folder, "train"), 10**6, 1, data["seed"])
 epochs = [[line for _, line in sorted(zip(stream.sentences(i)[0], text(stream.batches(i)[0])))] for i in range(3)]
-result = {"epochs": epochs, "dev": text(Corpus(folder, "dev").pairs(np.arange(2)))}`,
+result = {"epochs": epochs, "dev": text(Corpus(folder, "dev").take(np.arange(2)))}`,
     { worker: workerPath(), folder, tokens, seed },
   );
 }
@@ -61,20 +61,22 @@ test("BPE-dropout changes with epoch and seed, repeats with the seed, and spares
 
 test("a codec spells unseen words with known pieces, and marks only unseen characters", async () => {
   const codec = new Codec(await encode("bpe"));
-  expect(codec.decode((await codec.encode(["of kissalla, talokala."]))[0])).toBe("of kissalla, talokala.");
-  expect(codec.decode((await codec.encode(["in Ω"]))[0])).toBe("in <unk>");
-  expect((await codec.encode([" \t"]))[0]).toEqual([]);
+  expect(codec.decode((await codec.encode(["of kissalla, talokala."].map(tokenize)))[0])).toBe(
+    "of kissalla, talokala.",
+  );
+  expect(codec.decode((await codec.encode(["in Ω"].map(tokenize)))[0])).toBe("in <unk>");
+  expect((await codec.encode([tokenize(" \t")]))[0]).toEqual([]);
 });
 
 test("a word model knows only its frequent words", async () => {
   const codec = new Codec(await encode("word"));
-  expect(codec.decode((await codec.encode(["the dog, night."]))[0])).toBe("the dog, <unk>.");
+  expect(codec.decode((await codec.encode(["the dog, night."].map(tokenize)))[0])).toBe("the dog, <unk>.");
 });
 
 test("a very long line is cut into parts without losing any of it", async () => {
   const codec = new Codec(await encode("char"));
   const line = "the dog, ".repeat(200).trim();
-  expect((await codec.encode([line]))[0].length).toBeGreaterThan(4);
-  expect((await codec.encode([line]))[0].flat()).toHaveLength(line.replaceAll(" ", "").length);
-  expect(Math.max(...(await codec.encode(["o".repeat(10_000)]))[0].map((part) => part.length))).toBe(256);
+  expect((await codec.encode([line].map(tokenize)))[0].length).toBeGreaterThan(4);
+  expect((await codec.encode([line].map(tokenize)))[0].flat()).toHaveLength(line.replaceAll(" ", "").length);
+  expect(Math.max(...(await codec.encode(["o".repeat(10_000)].map(tokenize)))[0].map((part) => part.length))).toBe(256);
 });

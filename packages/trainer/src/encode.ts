@@ -1,136 +1,68 @@
 import { join } from "node:path";
-import {
-  detach,
-  InputError,
-  IntList,
-  isBlank,
-  readLineBatches,
-  readLines,
-  seededRandom,
-  writeJson,
-} from "@morphgrid/common";
-import { corpusFile, SIDES, type Side, tokenize } from "@morphgrid/corpora";
-import { markWords, type Segmenter, splitMarkedWord, unmarkWord, type WordCounts } from "@morphgrid/segmentation";
+import { InputError, IntList, isBlank, readLineBatches, readLines, writeJson } from "@morphgrid/common";
+import { corpusFile, type Part, SIDES, type Side, tokenize } from "@morphgrid/corpora";
+import type { WordCounts } from "@morphgrid/segmentation";
+import { type AnnotatedSentence, readAnnotated, TagCoder, type TagType, tokenizerOf } from "@morphgrid/tagging";
 import { writeCodec } from "./codec.ts";
-import { Ragged, writeNpy } from "./npy.ts";
+import { Lexicon } from "./lexicon.ts";
+import { writeNpy } from "./npy.ts";
 import { openSegmenter, type SideSegmenter } from "./side-segmenter.ts";
-import { UNKNOWN, Vocabulary } from "./vocabulary.ts";
+import { Vocabulary } from "./vocabulary.ts";
 
-const MIN_DRAWS = 32;
-const MAX_DRAWS = 1024;
 /** Attention is quadratic, so a longer dev sentence is left out of the dev loss (but still scored). */
 const MAX_DEV_CHARACTERS = 3000;
 
 export interface EncodingFacts {
   vocabulary: number;
   targetVocabulary: number;
+  /** The number of tags in each layer. */
+  targetTags?: number[];
   piecesPerWord: Record<Side, number>;
 }
 
-/** One language's word types, and the segmentations of each. */
-class Lexicon {
-  readonly #types = new Map<string, number>();
-  readonly #counts: number[] = [];
-  readonly #segmentations = new Ragged();
-  /** Each type's segmentation without dropout, and its length. */
-  readonly #plain = new IntList();
-  readonly #plainLengths = new IntList();
-  readonly #pools = new Ragged();
-  #limit = 0;
-  words = 0;
-  pieces = 0;
-  longestSentence = 0;
+export interface SideEncoding extends SideSegmenter {
+  /** A folder of annotated text, whose words are used in place of the corpus's. */
+  annotation?: string;
+  tags?: { type: TagType; noise: number };
+}
 
-  constructor(
-    private readonly segmenter: Segmenter,
-    private readonly vocabulary: Vocabulary,
-  ) {}
-
-  #addType(word: string, ids: readonly number[]): number {
-    this.#types.set(detach(word), this.#plain.length);
-    this.#plain.push(this.#segmentations.add(ids));
-    this.#plainLengths.push(ids.length);
-    return this.#counts.push(0) - 1;
-  }
-
-  #learn(marked: string, pieces?: string[]): number[] {
-    if (this.segmenter.knows?.(unmarkWord(marked).word) === false) return [UNKNOWN];
-    const tokens = splitMarkedWord(marked, (word) => pieces ?? this.segmenter.split(word));
-    return tokens.map((token) => this.vocabulary.add(token));
-  }
-
-  async readTraining(path: string): Promise<Ragged> {
-    const sentences = new Ragged();
-    for await (const lines of readLineBatches(path)) {
-      for (const line of lines) {
-        const types = markWords(tokenize(line)).map(
-          (word) => this.#types.get(word) ?? this.#addType(word, this.#learn(word)),
-        );
-        let length = 0;
-        for (const type of types) {
-          this.#counts[type]++;
-          length += this.#plainLengths.get(type);
-        }
-        this.pieces += length;
-        this.longestSentence = Math.max(this.longestSentence, length);
-        sentences.add(types);
-      }
-    }
-    this.words = sentences.items;
-    this.#drawPools();
-    this.#limit = this.vocabulary.tokens.length;
-    return sentences;
-  }
-
-  /** Independent draws, repeats included, so that picking one evenly is a draw from the segmenter. */
-  #drawPools(): void {
-    const { sample } = this.segmenter;
-    if (!sample) return;
-    const random = seededRandom(this.words);
-    for (const [marked, type] of this.#types) {
-      const { word } = unmarkWord(marked);
-      const seen = new Map([[this.segmenter.split(word).join(" "), this.#plain.get(type)]]);
-      const size = Math.min(MAX_DRAWS, Math.max(MIN_DRAWS, this.#counts[type]));
-      const pool: number[] = [];
-      while (pool.length < size) {
-        const pieces = sample(word, random);
-        const key = pieces.join(" ");
-        const id = seen.get(key) ?? this.#segmentations.add(this.#learn(marked, pieces));
-        seen.set(key, id);
-        pool.push(id);
-      }
-      this.#pools.add(pool);
-    }
-  }
-
-  /** Held-out text adds nothing to the vocabulary. */
-  readHeldOut(lines: readonly string[]): Ragged {
-    const sentences = new Ragged();
-    const typeOf = (word: string): number =>
-      this.#types.get(word) ?? this.#addType(word, this.vocabulary.encode(word, this.segmenter, this.#limit));
-    for (const line of lines) sentences.add(markWords(tokenize(line)).map(typeOf));
-    return sentences;
-  }
-
-  write(folder: string, side: Side): void {
-    this.#segmentations.write(folder, `${side}.segmentations`);
-    this.#pools.write(folder, `${side}.pools`);
-    writeNpy(folder, `${side}.plain`, this.#plain.view());
-  }
+export function annotatedFile(folder: string, part: Part): string {
+  return join(folder, `${part}.jsonl`);
 }
 
 interface EncodedSide {
   piecesPerWord: number;
   longest: number;
-  /** Of the vocabulary so far. */
+  /** Of the vocabulary before this side's tags. */
   size: number;
   pieceCounts?: WordCounts;
+  coder?: TagCoder;
+}
+
+type Batches = AsyncIterable<AnnotatedSentence[]> | AnnotatedSentence[][];
+
+/** Writes the id of every word's tag, in one file for each layer. */
+async function writeTags(
+  folder: string,
+  name: string,
+  batches: Batches,
+  coder: TagCoder,
+  first: number,
+): Promise<void> {
+  const layers = coder.sizes.map(() => new IntList());
+  for await (const sentences of batches) {
+    for (const sentence of sentences) {
+      for (const [layer, tags] of coder.encode(sentence).entries())
+        for (const tag of tags) layers[layer].push(first + tag);
+    }
+  }
+  for (const [layer, ids] of layers.entries()) writeNpy(folder, `${name}.tags${layer}`, ids.view());
 }
 
 /** Writes a prepared corpus as the worker's integer data, with the codec that goes with it. */
 export async function encodeCorpus(
   corpus: string,
-  segmenters: Record<Side, SideSegmenter>,
+  sides: Record<Side, SideEncoding>,
   folder: string,
 ): Promise<EncodingFacts> {
   const dev = await Promise.all(SIDES.map((side) => readLines(corpusFile(corpus, "dev", side))));
@@ -141,32 +73,56 @@ export async function encodeCorpus(
   const vocabulary = new Vocabulary();
 
   async function encodeSide(side: Side): Promise<EncodedSide> {
-    const train = corpusFile(corpus, "train", side);
-    const heldOut = dev[SIDES.indexOf(side)].filter((_, i) => usable[i]);
-    const { segmenter, pieceCounts } = await openSegmenter(segmenters[side], train, heldOut);
+    const { annotation, tags } = sides[side];
+    async function* read(part: Part): AsyncGenerator<AnnotatedSentence[]> {
+      if (annotation) return yield* readAnnotated(annotatedFile(annotation, part));
+      for await (const lines of readLineBatches(corpusFile(corpus, part, side))) yield lines.map(tokenize);
+    }
+    const batches: AnnotatedSentence[][] = [];
+    for await (const sentences of read("dev")) batches.push(sentences);
+    const heldOut = batches.flat().filter((_, i) => usable[i]);
+    const { segmenter, pieceCounts } = await openSegmenter(
+      sides[side],
+      corpusFile(corpus, "train", side),
+      heldOut.flatMap(({ words }) => words),
+      await tokenizerOf(annotation ? [annotatedFile(annotation, "train")] : []),
+    );
     const lexicon = new Lexicon(segmenter, vocabulary);
-    (await lexicon.readTraining(train)).write(folder, `train.${side}`);
+    (await lexicon.readTraining(read("train"))).write(folder, `train.${side}`);
     lexicon.readHeldOut(heldOut).write(folder, `dev.${side}`);
     lexicon.write(folder, side);
-    return {
-      piecesPerWord: lexicon.pieces / lexicon.words,
-      longest: lexicon.longestSentence,
-      size: vocabulary.tokens.length,
-      pieceCounts,
-    };
+    const size = vocabulary.tokens.length;
+    const coder = tags && (await TagCoder.learn(read("train"), tags.type, tags.noise));
+    if (coder) {
+      vocabulary.reserve(coder.labels);
+      await writeTags(folder, `train.${side}`, read("train"), coder, size);
+      await writeTags(folder, `dev.${side}`, [heldOut], coder, size);
+    }
+    const longest = lexicon.longestSentence * (1 + (coder?.sizes.length ?? 0));
+    return { piecesPerWord: lexicon.pieces / lexicon.words, longest, size, pieceCounts, coder };
   }
 
   // The target goes first, so that the output layer is the first rows of the embeddings.
   const target = await encodeSide("target");
+  if (target.coder) {
+    vocabulary.reserve(target.coder.sizes.map((_, layer) => `task ${layer + 1}`));
+    const unfinished = vocabulary.tokens.slice(0, target.size).flatMap((token, id) => (token.endsWith("@@") ? id : []));
+    writeNpy(folder, "target.unfinished", Int32Array.from(unfinished));
+  }
   const source = await encodeSide("source");
-  const sizes = { vocabulary: source.size, targetVocabulary: target.size };
+  const sizes = {
+    vocabulary: vocabulary.tokens.length,
+    targetVocabulary: target.size,
+    targetTags: target.coder?.sizes,
+  };
   writeJson(join(folder, "data.json"), sizes);
   writeCodec(folder, {
     tokens: vocabulary.tokens,
-    sourceSegmenter: segmenters.source.model,
+    sourceSegmenter: sides.source.model,
     longestSource: source.longest,
-    sourceSettings: segmenters.source.settings,
+    sourceSettings: sides.source.settings,
     sourcePieceCounts: source.pieceCounts && [...source.pieceCounts],
+    sourceTags: source.coder && { ...source.coder.data, first: source.size },
   });
   return { ...sizes, piecesPerWord: { source: source.piecesPerWord, target: target.piecesPerWord } };
 }

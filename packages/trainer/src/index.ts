@@ -1,7 +1,10 @@
 export { CODEC_FILE } from "./codec.ts";
-export { type EncodingFacts, encodeCorpus } from "./encode.ts";
+export { annotatedFile, type EncodingFacts, encodeCorpus } from "./encode.ts";
 export * from "./jobs.ts";
 export * from "./python.ts";
 export * from "./settings.ts";
+export * from "./tagger/apply.ts";
+export * from "./tagger/evaluate.ts";
+export * from "./tagger/train.ts";
 export type { CurvePoint, JobHooks, WorkerEvent } from "./worker-process.ts";
 export * from "./workers.ts";

@@ -1,7 +1,9 @@
 import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { joinLines, readLines, writeJson } from "@morphgrid/common";
+import type { AnnotatedSentence, TagLearning } from "@morphgrid/tagging";
 import { CODEC_FILE, Codec } from "./codec.ts";
+import { writeNpy } from "./npy.ts";
 import type { DecodingSettings, ModelSettings, TrainingSettings } from "./settings.ts";
 import type { CurvePoint, JobHooks, WorkerEvent } from "./worker-process.ts";
 import type { RunJob } from "./workers.ts";
@@ -10,11 +12,16 @@ export const MODEL_FILE = "model.safetensors";
 export const RESULT_FILE = "result.json";
 export const CHECKPOINT_FOLDER = "checkpoints";
 const JOB_FORMAT = 1;
+/** The worker reads this as a sentence weight of 1. */
+const UNIT_WEIGHT = 1000;
 
 export interface TrainingJob {
   model: ModelSettings;
   training: TrainingSettings;
   seed: number;
+  tagging?: TagLearning;
+  /** Which part of a curriculum's training this is, from 1. */
+  round?: { index: number; of: number };
 }
 
 export interface Platform {
@@ -34,6 +41,7 @@ export interface TrainingResult extends Platform {
   bestUpdate: number;
   averaged: number;
   devLoss: number;
+  devTagAccuracy?: number;
   targetTokens: number;
   /** Over all attempts, if the run was resumed. */
   seconds: number;
@@ -41,45 +49,57 @@ export interface TrainingResult extends Platform {
   curve: CurvePoint[];
 }
 
-/** Once its job has run, the folder is a model: weights and a codec. `data` is an encoded corpus. */
-export function writeTrainingJob(folder: string, data: string, job: TrainingJob, extra: object = {}): void {
+export function writeJob(folder: string, spec: { task: string; [key: string]: unknown }): void {
+  writeJson(join(folder, "job.json"), { format: JOB_FORMAT, ...spec });
+}
+
+export function writeSentenceWeights(folder: string, weights: readonly number[]): void {
+  writeNpy(
+    folder,
+    "weights",
+    Int32Array.from(weights, (weight) => Math.round(weight * UNIT_WEIGHT)),
+  );
+}
+
+export interface TrainingFolders {
+  /** An encoded corpus. */
+  data: string;
+  /** In a curriculum: the round before, and the sentence weights for this one. */
+  previous?: string;
+  weights?: string;
+}
+
+/** Once its job has run, the folder is a model: weights and a codec. */
+export function writeTrainingJob(folder: string, inputs: TrainingFolders, job: TrainingJob, extra: object = {}): void {
   mkdirSync(folder, { recursive: true });
-  copyFileSync(join(data, CODEC_FILE), join(folder, CODEC_FILE));
-  writeJson(join(folder, "job.json"), {
-    format: JOB_FORMAT,
-    task: "train",
-    data: relative(folder, data),
-    ...job,
-    ...extra,
-  });
+  copyFileSync(join(inputs.data, CODEC_FILE), join(folder, CODEC_FILE));
+  const paths = Object.fromEntries(
+    Object.entries(inputs).map(([role, path]) => [role, path && relative(folder, path)]),
+  );
+  writeJob(folder, { task: "train", ...paths, ...job, ...extra });
 }
 
 export interface TranslationRequest {
   /** The folder of a finished training job. */
   model: string;
-  lines: readonly string[];
+  sentences: readonly AnnotatedSentence[];
   decoding: DecodingSettings;
   /** A folder to make, use and remove. */
   scratch: string;
 }
 
-/** Raw text in, raw text out, line for line. A blank line gives an empty one. */
-export async function translateLines(
-  { model, lines, decoding, scratch }: TranslationRequest,
+/** Gives a line of raw text for each sentence. A sentence without words gives an empty one. */
+export async function translateSentences(
+  { model, sentences, decoding, scratch }: TranslationRequest,
   runJob: RunJob,
   hooks?: JobHooks,
 ): Promise<{ lines: string[]; platform: Platform }> {
   const codec = new Codec(model);
-  const inputs = await codec.encode(lines);
+  const inputs = await codec.encode(sentences);
   mkdirSync(scratch, { recursive: true });
   try {
     writeFileSync(join(scratch, "input.ids"), joinLines(inputs.flat().map((ids) => ids.join(" "))));
-    writeJson(join(scratch, "job.json"), {
-      format: JOB_FORMAT,
-      task: "translate",
-      model: join(model, MODEL_FILE),
-      decoding,
-    });
+    writeJob(scratch, { task: "translate", model: join(model, MODEL_FILE), decoding });
     const { torch, device, precision, threads } = await runJob<Platform>(scratch, hooks);
     const outputs = (await readLines(join(scratch, "output.ids"))).map((line) => line.match(/\d+/g)?.map(Number) ?? []);
     let next = 0;
@@ -92,6 +112,20 @@ export async function translateLines(
   }
 }
 
+function describeMeasures(point: CurvePoint): string {
+  const { trainLoss, devLoss, devTagLoss, devTagAccuracy, devLemmaAccuracy } = point;
+  const measures: [string, number | undefined, string?][] = [
+    ["training loss", trainLoss, " a piece"],
+    ["dev loss", trainLoss && devLoss, " a word"],
+    ["dev tag loss", devTagLoss],
+    ["dev tag accuracy", devTagAccuracy],
+    ["dev lemma accuracy", devLemmaAccuracy],
+  ];
+  return measures
+    .flatMap(([name, value, unit = ""]) => (value === undefined ? [] : `${name} ${value.toFixed(3)}${unit}`))
+    .join(", ");
+}
+
 /** A line for a step's log, if the event deserves one. */
 export function describeEvent(event: WorkerEvent): string | undefined {
   switch (event.event) {
@@ -99,10 +133,8 @@ export function describeEvent(event: WorkerEvent): string | undefined {
       const verb = event.updates ? `resumed after update ${event.updates}` : "started";
       return `${verb} on ${event.device} (${event.precision}, threads: ${event.threads}, PyTorch ${event.torch})`;
     }
-    case "validation": {
-      const losses = `training loss ${event.trainLoss.toFixed(3)} a piece, dev loss ${event.devLoss.toFixed(3)} a word`;
-      return `epoch ${Number(event.epoch.toFixed(2))}, update ${event.update}: ${losses}`;
-    }
+    case "validation":
+      return `epoch ${Number(event.epoch.toFixed(2))}, update ${event.update}: ${describeMeasures(event)}`;
     case "checkpoint":
       return `saved a checkpoint after update ${event.updates}`;
     case "output":

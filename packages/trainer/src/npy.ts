@@ -2,9 +2,10 @@ import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { IntList } from "@morphgrid/common";
 
-/** Writes 32-bit integers in NumPy's format, version 1.0, which the worker maps into memory. */
-export function writeNpy(folder: string, name: string, values: Int32Array): void {
-  const description = `{'descr': '<i4', 'fortran_order': False, 'shape': (${values.length},), }`;
+/** Writes 32-bit numbers in NumPy's format, version 1.0, which the worker maps into memory. */
+export function writeNpy(folder: string, name: string, values: Int32Array | Float32Array): void {
+  const type = values instanceof Int32Array ? "i4" : "f4";
+  const description = `{'descr': '<${type}', 'fortran_order': False, 'shape': (${values.length},), }`;
   const path = join(folder, `${name}.npy`);
   // Ten bytes of magic, version and length (0x76), then the description, padded to 128 in all.
   writeFileSync(path, `\x93NUMPY\x01\x00\x76\x00${description.padEnd(0x75)}\n`, "latin1");

@@ -7,6 +7,7 @@ const share = z.number().min(0).lt(1);
 
 export const modelSchema = z
   .strictObject({
+    architecture: z.enum(["transformer", "recurrent"]).optional().describe("transformer by default"),
     encoderLayers: count,
     decoderLayers: count,
     width: count.describe("Size of embeddings and hidden states"),
@@ -43,3 +44,8 @@ export const decodingSchema = z.strictObject({
 export type ModelSettings = z.infer<typeof modelSchema>;
 export type TrainingSettings = z.infer<typeof trainingSchema>;
 export type DecodingSettings = z.infer<typeof decodingSchema>;
+
+/** Only what decides the model, so that cells which spell it differently share their training. */
+export function essentialModel({ architecture, ...sizes }: ModelSettings): ModelSettings {
+  return architecture === "recurrent" ? { architecture, ...sizes, feedForward: 0 } : sizes;
+}

@@ -1,5 +1,11 @@
-import { tokenize } from "@morphgrid/corpora";
-import { countFileWords, countPieces, loadSegmenter, type Segmenter, type WordCounts } from "@morphgrid/segmentation";
+import {
+  countFileWords,
+  countPieces,
+  loadSegmenter,
+  type Segmenter,
+  type Tokenizer,
+  type WordCounts,
+} from "@morphgrid/segmentation";
 
 export interface SideSegmenter {
   /** The lines of the model file. */
@@ -11,12 +17,14 @@ export interface SideSegmenter {
 export async function openSegmenter(
   { model, settings }: SideSegmenter,
   trainingFile: string,
-  heldOut: readonly string[],
+  heldOutWords: readonly string[],
+  tokenizer: Tokenizer,
 ): Promise<{ segmenter: Segmenter; pieceCounts?: WordCounts }> {
-  const countWords = (): Promise<WordCounts> => countFileWords([trainingFile], tokenize);
+  let counted: Promise<WordCounts> | undefined;
+  const countWords = (): Promise<WordCounts> => (counted ??= countFileWords([trainingFile], tokenizer));
   const { vocabularyThreshold, ...others } = settings;
   const pieceCounts = vocabularyThreshold ? countPieces(loadSegmenter(model, others), await countWords()) : undefined;
   const segmenter = loadSegmenter(model, settings, { pieceCounts });
-  await segmenter.prepare?.([...(await countWords()).keys(), ...heldOut.flatMap((line) => tokenize(line).words)]);
+  await segmenter.prepare?.([...(await countWords()).keys(), ...heldOutWords]);
   return { segmenter, pieceCounts };
 }

@@ -1,9 +1,11 @@
 import { detach } from "@morphgrid/common";
 import { type Segmenter, splitMarkedWord, unmarkWord } from "@morphgrid/segmentation";
 
-/** The worker relies on these ids. The tokeniser splits `<` from letters, so no text spells one. */
+/** The worker relies on these ids. Text that spells one of them gets an id of its own. */
 const SPECIAL = ["<unk>", "<s>", "</s>"];
 export const UNKNOWN = 0;
+/** Tags start with this, and no word can. */
+const TAG_MARK = " ";
 const LONGEST_FALLBACK_PIECE = 32;
 
 /** The tokens of a model, each with its marks (`kedi@@`, `￭.`), numbered in order of first use. */
@@ -11,7 +13,7 @@ export class Vocabulary {
   readonly #ids: Map<string, number>;
 
   constructor(readonly tokens: string[] = [...SPECIAL]) {
-    this.#ids = new Map(tokens.map((token, id) => [token, id]));
+    this.#ids = new Map(tokens.map((token, id) => [token, id] as const).slice(SPECIAL.length));
   }
 
   add(token: string): number {
@@ -21,6 +23,17 @@ export class Vocabulary {
       this.#ids.set(this.tokens[id], id);
     }
     return id;
+  }
+
+  /** Gives consecutive ids to tags, and returns the first. */
+  reserve(tags: readonly string[]): number {
+    for (const tag of tags) this.tokens.push(TAG_MARK + tag);
+    return this.tokens.length - tags.length;
+  }
+
+  /** The tokens of an output, without its tags. */
+  decode(ids: readonly number[]): string[] {
+    return ids.map((id) => this.tokens[id]).filter((token) => !token.startsWith(TAG_MARK));
   }
 
   /**

@@ -8,10 +8,13 @@ export interface CurvePoint {
   epoch: number;
   seconds: number;
   learningRate: number;
-  /** Per piece. */
-  trainLoss: number;
-  /** Per word. */
+  /** Per piece, without tags. A tagger has none. */
+  trainLoss?: number;
+  /** Per word, without tags. A tagger's is its errors per word. */
   devLoss: number;
+  devTagLoss?: number;
+  devTagAccuracy?: number;
+  devLemmaAccuracy?: number;
 }
 
 export type WorkerEvent =

@@ -1,5 +1,12 @@
 import { canonicalJson, formatDuration, groupBy, plural } from "@morphgrid/common";
-import { type Experiment, estimateTime, hashCorpora, pendingSteps, planExperiment } from "@morphgrid/experiments";
+import {
+  type Experiment,
+  estimateTime,
+  hashCorpora,
+  pendingSteps,
+  planExperiment,
+  STEP_KINDS,
+} from "@morphgrid/experiments";
 import { kindOf, type Store, stepKeys } from "@morphgrid/store";
 import type { Format } from "../options.ts";
 import { print, say } from "../output.ts";
@@ -14,9 +21,7 @@ export async function dryRun(experiment: Experiment, store: Store, format: Forma
   const toDo = new Set(pending.map(({ key }) => key));
   const estimate = await estimateTime(plan, pending, store);
   const { axes, runs } = plan.record;
-  const kinds = [...new Set(plan.steps.map(({ kind }) => kind))].sort(
-    (a, b) => Number(a === "score") - Number(b === "score"),
-  );
+  const kinds = STEP_KINDS.filter((kind) => plan.steps.some((step) => step.kind === kind));
   const cells = [...groupBy(runs, (run) => canonicalJson(run.cell)).values()].map((cellRuns) => ({
     cell: cellRuns[0].cell,
     seeds: cellRuns.map((run) => run.seed),
@@ -43,6 +48,7 @@ export async function dryRun(experiment: Experiment, store: Store, format: Forma
       ...kinds.map((kind) => {
         const ofKind = cell.steps.filter((step) => step.kind === kind);
         const done = ofKind.filter((step) => step.done).length;
+        if (ofKind.length === 0) return null;
         return done === ofKind.length ? "done" : done === 0 ? "to do" : `${done} of ${ofKind.length}`;
       }),
     ]),

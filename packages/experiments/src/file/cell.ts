@@ -1,8 +1,10 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { InputError } from "@morphgrid/common";
-import { baseLanguage, type CorpusSettings, mapFiles } from "@morphgrid/corpora";
+import { baseLanguage, type CorpusSettings, mapFiles, type Side } from "@morphgrid/corpora";
 import { mapSegmentationFiles, type SegmentationSettings } from "@morphgrid/segmentation";
+import type { AnnotationSettings } from "@morphgrid/tagging";
+import { resolveAnnotation } from "./annotation.ts";
 import { mergeSettings, valueAt } from "./merge.ts";
 import type { Presets } from "./presets.ts";
 import { type Settings, settingsSchema } from "./schema.ts";
@@ -29,6 +31,7 @@ export interface ResolvedCell {
   /** With absolute paths. */
   corpus: CorpusSettings;
   segmentation: SegmentationSettings;
+  annotation: Record<Side, AnnotationSettings | undefined>;
   /** Where the user named each of those files. */
   mentions: Map<string, Mention>;
 }
@@ -50,7 +53,8 @@ export async function resolveCell(file: Source, choices: readonly Source[], pres
     (base, { value: { extends: _, ...value } }) => mergeSettings(base, value),
     DEFAULTS,
   );
-  const settings = validate(settingsSchema, merged, (path) => originOf(layers, path).where(path));
+  const where = (path: Path): string => originOf(layers, path).where(path);
+  const settings = validate(settingsSchema, merged, where);
 
   const { language } = settings.segmentation as { language?: string };
   if (
@@ -58,7 +62,7 @@ export async function resolveCell(file: Source, choices: readonly Source[], pres
     ![settings.corpus.source, settings.corpus.target].map(baseLanguage).includes(baseLanguage(language))
   ) {
     const key = ["segmentation", "language"];
-    throw new InputError(`${originOf(layers, key).where(key)}: the language "${language}" is neither of the corpus's.`);
+    throw new InputError(`${where(key)}: the language "${language}" is neither of the corpus's.`);
   }
 
   const mentions = new Map<string, Mention>();
@@ -73,5 +77,6 @@ export async function resolveCell(file: Source, choices: readonly Source[], pres
   const segmentation = mapSegmentationFiles(settings.segmentation, (name, { path, advice }) =>
     locate(name, ["segmentation", ...path], advice),
   );
-  return { settings, corpus, segmentation, mentions };
+  const annotation = resolveAnnotation(settings, where, locate);
+  return { settings, corpus, segmentation, annotation, mentions };
 }

@@ -21,15 +21,16 @@ export function startsWith(path: Path, prefix: Path): boolean {
 }
 
 const SEGMENTATION = /^segmentation(\.source|\.target)?$/;
-const CORPUS_INPUT = /^corpus\.(train|dev|test)$/;
+const INPUT = /^(corpus\.(train|dev|test)|annotation\.[^.]+(\.conllu|\.treebank\.\w+)?)$/;
 
-/** The keys that tell a corpus input's forms apart. */
+/** The keys that tell an input's forms apart. */
 function formOf(input: Record<string, unknown>): string {
   const forms = [
     ["pivot", "corpora"],
     ["source", "target"],
     ["file", "columns", "format"],
     ["url", "member"],
+    ["ud", "split"],
     ["opus", "version", "languages"],
   ];
   return forms.find((keys) => keys.some((key) => key in input))?.[0] ?? Object.keys(input).join();
@@ -37,12 +38,14 @@ function formOf(input: Record<string, unknown>): string {
 
 /**
  * Lays settings over others. Maps merge key by key, except that another segmentation method, or
- * another form of corpus input, starts afresh: the old one's keys would mean nothing to it.
+ * another form of corpus or annotation, starts afresh: the old one's keys would mean nothing to it.
  */
 export function mergeSettings(base: unknown, over: unknown, path = ""): unknown {
   if (SEGMENTATION.test(path) && typeof over === "string") return mergeSettings(base, { method: over }, path);
+  if (path === "tagging" && over === "none") return {};
   // A heading with every line under it commented out.
-  if (over === null && /^(model|training|decoding|scoring|segmentation|corpus\.clean)$/.test(path)) return base;
+  if (over === null && /^(model|training|decoding|scoring|segmentation|annotation|tagging|corpus\.clean)$/.test(path))
+    return base;
   if (!isRecord(over)) return over;
   let under = isRecord(base) ? base : {};
   if (SEGMENTATION.test(path)) {
@@ -51,7 +54,7 @@ export function mergeSettings(base: unknown, over: unknown, path = ""): unknown 
       const { joint: _, ...side } = under;
       under = { source: side, target: side };
     }
-  } else if (CORPUS_INPUT.test(path) && formOf(over) !== formOf(under)) under = {};
+  } else if (INPUT.test(path) && formOf(over) !== formOf(under)) under = {};
   const merged = Object.entries(over).map(([key, value]) => [
     key,
     mergeSettings(valueAt(under, [key]), value, path ? `${path}.${key}` : key),

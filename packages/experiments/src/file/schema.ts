@@ -1,7 +1,8 @@
-import { corpusSchema } from "@morphgrid/corpora";
+import { corpusSchema, languageSchema } from "@morphgrid/corpora";
 import { scoringSchema } from "@morphgrid/evaluation";
 import { METHODS, segmentationSchema } from "@morphgrid/segmentation";
 import { nameSchema } from "@morphgrid/store";
+import { annotationSchema, taggingSchema } from "@morphgrid/tagging";
 import { decodingSchema, modelSchema, trainingSchema } from "@morphgrid/trainer";
 import { z } from "zod";
 
@@ -14,6 +15,8 @@ export const seedSchema = z
 export const settingsSchema = z.strictObject({
   corpus: corpusSchema,
   segmentation: segmentationSchema,
+  annotation: z.record(languageSchema, annotationSchema).describe("Where tags come from, by language").optional(),
+  tagging: taggingSchema.optional(),
   model: modelSchema,
   training: trainingSchema,
   decoding: decodingSchema.prefault({}),
@@ -64,6 +67,7 @@ export function experimentJsonSchema(): object {
     ...outline,
     ...settingsSchema.shape,
     segmentation: z.union([methodName, segmentationSchema, sides]),
+    tagging: z.union([z.literal("none"), taggingSchema]),
   });
   return z.toJSONSchema(schema, {
     io: "input",

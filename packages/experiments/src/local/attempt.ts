@@ -12,7 +12,7 @@ import {
 import { FORMAT, LOG_FILE, MANIFEST_FILE, type Store, type Workspace } from "@morphgrid/store";
 import { describeEvent, type RunJob, type WorkerEvent } from "@morphgrid/trainer";
 import type { Observer, Outcome } from "../events.ts";
-import { kindOfStep } from "../steps/kinds.ts";
+import { kindOfStep, resumes } from "../steps/kinds.ts";
 import type { Reporter, Step, StepResult } from "../steps/step.ts";
 import { performInThread } from "./thread.ts";
 
@@ -73,8 +73,7 @@ async function perform(
 ): Promise<{ out: string; result: StepResult }> {
   const kind = kindOfStep(step);
   removeAttempts(workspace);
-  const out =
-    kind.runsIn === "worker" && kind.resumes ? workspace.resumable : mkdtempSync(join(workspace.folder, "attempt-"));
+  const out = resumes(step) ? workspace.resumable : mkdtempSync(join(workspace.folder, "attempt-"));
   mkdirSync(out, { recursive: true });
   const context = { step, inputs: mapValues(step.inputs, (key) => store.folder(key)), out };
   const log = (line: string): void => bestEffort(() => workspace.log(line));

@@ -4,7 +4,7 @@ import { inspectPython } from "@morphgrid/trainer";
 import type { AttemptContext } from "../local/attempt.ts";
 import { executeLocally } from "../local/executor.ts";
 import { Resources } from "../local/resources.ts";
-import { needsWorker } from "../steps/kinds.ts";
+import { needsWorker, resumes } from "../steps/kinds.ts";
 import { requeueJob } from "./commands.ts";
 import { lastCheckpointTime } from "./review.ts";
 import type { JobFile } from "./submit.ts";
@@ -27,7 +27,7 @@ export async function runSlurmJob(file: string, { store, signal, observe }: Atte
   // Training saves its state. Another step does not, so it is stopped only if a new job would give it more time.
   const stop = new AbortController();
   const stopIfUseful = (): void => {
-    if (steps.length > 0 && (steps[0].kind === "train" || store.hasFiles(steps[0].key))) stop.abort();
+    if (steps.length > 0 && (resumes(steps[0]) || store.hasFiles(steps[0].key))) stop.abort();
   };
   timeUp.signal.addEventListener("abort", stopIfUseful);
   if (timeUp.signal.aborted) stopIfUseful();

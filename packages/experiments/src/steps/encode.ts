@@ -1,20 +1,28 @@
 import { mapValues, plural } from "@morphgrid/common";
 import type { Side } from "@morphgrid/corpora";
+import type { TagType } from "@morphgrid/tagging";
 import { encodeCorpus } from "@morphgrid/trainer";
 import { readSegmenter } from "./segmenter.ts";
 import type { TextKind } from "./step.ts";
 
-/** Its settings are how each side's segmenter is applied. */
-export const encode: TextKind<Record<Side, Record<string, unknown>>> = {
+/** How each side's segmenter is applied, and which tags it gets. */
+export type EncodeSettings = Record<Side, Record<string, unknown>> & {
+  tags?: Partial<Record<Side, { type: TagType; noise: number }>>;
+};
+
+export const encode: TextKind<EncodeSettings> = {
   version: 1,
   portable: false,
   runsIn: "thread",
   async perform({ step, inputs, out }) {
-    const segmenters = mapValues(step.settings, (settings, side) => ({
+    const { tags, ...applied } = step.settings;
+    const sides = mapValues(applied, (settings, side) => ({
       model: readSegmenter(inputs[side], side),
       settings,
+      annotation: inputs[`${side}Tags`],
+      tags: tags?.[side],
     }));
-    const facts = await encodeCorpus(inputs.corpus, segmenters, out);
+    const facts = await encodeCorpus(inputs.corpus, sides, out);
     return {
       facts,
       summary: `${plural(facts.vocabulary, "token")}, ${facts.piecesPerWord.target.toFixed(2)} a target word`,

@@ -1,12 +1,18 @@
+import { annotate } from "./annotate.ts";
 import { corpus } from "./corpus.ts";
 import { encode } from "./encode.ts";
+import { review } from "./review.ts";
 import { score } from "./score.ts";
 import { segmenter } from "./segmenter.ts";
 import type { Step, StepKind } from "./step.ts";
+import { tagger } from "./tagger.ts";
 import { train } from "./train.ts";
 import { translate } from "./translate.ts";
 
-export const KINDS = { corpus, segmenter, encode, train, translate, score };
+export const KINDS = { corpus, tagger, annotate, segmenter, encode, train, review, translate, score };
+
+/** In the order of the chain. */
+export const STEP_KINDS = Object.keys(KINDS);
 
 export type KindName = keyof typeof KINDS;
 export type SettingsOf<Name extends KindName> = Parameters<(typeof KINDS)[Name]["perform"]>[0]["step"]["settings"];
@@ -25,4 +31,10 @@ export function settingsOf<Name extends KindName>(
 
 export function needsWorker(step: Step): boolean {
   return kindOfStep(step).runsIn === "worker";
+}
+
+/** Whether it saves its state, and so loses nothing by being stopped. */
+export function resumes(step: Step): boolean {
+  const kind = kindOfStep(step);
+  return kind.runsIn === "worker" && kind.resumes;
 }

@@ -4,8 +4,9 @@ import { joinLines, sha256 } from "@morphgrid/common";
 import { corpusFile, TEST_SETS, type TestSet } from "@morphgrid/corpora";
 import { METRICS, type ScoringSettings, scoreSystem } from "@morphgrid/evaluation";
 import { countsFile, type Manifest } from "@morphgrid/store";
+import { readStepLines } from "./files.ts";
 import type { TextKind } from "./step.ts";
-import { outputFile, readStepLines } from "./translate.ts";
+import { outputFile } from "./translate.ts";
 
 function readReferences(corpus: string, set: TestSet): string[][] {
   const references: string[][] = [];

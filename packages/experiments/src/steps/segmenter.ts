@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { corpusFile, readAligned, type Side, tokenize } from "@morphgrid/corpora";
+import { corpusFile, readAligned, SIDES, type Side } from "@morphgrid/corpora";
 import {
   countFileWords,
   describeFacts,
@@ -9,7 +9,10 @@ import {
   mapSettingFiles,
   readTrainingText,
   type SentencePair,
+  type Tokenizer,
 } from "@morphgrid/segmentation";
+import { tokenizerOf } from "@morphgrid/tagging";
+import { annotatedFile } from "@morphgrid/trainer";
 import { checkUnchanged } from "./files.ts";
 import type { TextKind } from "./step.ts";
 
@@ -30,7 +33,7 @@ export function readSegmenter(folder: string, side: Side): string[] {
   return readFileSync(existsSync(own) ? own : join(folder, MODEL_FILE), "utf8").split("\n");
 }
 
-async function* readPairs(corpus: string, sides: readonly Side[]): AsyncGenerator<SentencePair[]> {
+async function* readPairs(corpus: string, sides: readonly Side[], tokenize: Tokenizer): AsyncGenerator<SentencePair[]> {
   for (const side of sides) {
     const files = [
       corpusFile(corpus, "train", side === "source" ? "target" : "source"),
@@ -50,9 +53,11 @@ export const segmenter: TextKind<SegmenterStepSettings> = {
     const { sides, learn, other } = settings;
     const filesOf = (side: Side): string[] =>
       (["train", "monolingual"] as const).map((part) => corpusFile(inputs.corpus, part, side));
+    const supplied = SIDES.flatMap((side) => inputs[`${side}Words`] ?? []);
+    const tokenize = await tokenizerOf(supplied.map((folder) => annotatedFile(folder, "train")));
     const text = {
       ...(await readTrainingText(sides.flatMap(filesOf), tokenize)),
-      pairs: () => readPairs(inputs.corpus, sides),
+      pairs: () => readPairs(inputs.corpus, sides, tokenize),
       otherCounts: other && (await countFileWords(filesOf(other), tokenize)),
     };
     const { model, otherModel, facts, shortfall } = await learnSegmenter(

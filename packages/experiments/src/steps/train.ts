@@ -12,8 +12,16 @@ import type { StepResult, WorkerKind } from "./step.ts";
 
 export function describeTraining({ curve, seconds, ...facts }: TrainingResult): StepResult {
   const epochs = `${facts.stoppedEarly ? "stopped early after " : ""}${Number(facts.epochs.toFixed(2))} epochs`;
-  const summary = `${epochs}, dev loss ${facts.devLoss.toFixed(2)}${facts.stillImproving ? ", still improving" : ""}`;
+  const tags = facts.devTagAccuracy === undefined ? "" : `, tag accuracy ${facts.devTagAccuracy.toFixed(3)}`;
+  const summary = `${epochs}, dev loss ${facts.devLoss.toFixed(2)}${tags}${facts.stillImproving ? ", still improving" : ""}`;
   return { facts, curve: curve.map((point) => ({ ...point })), seconds, summary };
+}
+
+/** An earlier attempt may have been killed between the worker's end and publishing, and then nothing is left to train. */
+export async function trainOnce<Result>(out: string, train: () => Promise<Result>): Promise<Result> {
+  const result = ifPresent(() => readJson<Result>(join(out, RESULT_FILE))) ?? (await train());
+  for (const name of ["job.json", "data", CHECKPOINT_FOLDER]) rmSync(join(out, name), { recursive: true, force: true });
+  return result;
 }
 
 export const train: WorkerKind<TrainingJob> = {
@@ -22,13 +30,10 @@ export const train: WorkerKind<TrainingJob> = {
   runsIn: "worker",
   resumes: true,
   async perform({ step, inputs, out }, runJob, hooks) {
-    // An earlier attempt may have been killed between the worker's end and publishing.
-    let result = ifPresent(() => readJson<TrainingResult>(join(out, RESULT_FILE)));
-    if (!result) {
-      writeTrainingJob(out, inputs.encode, step.settings);
-      result = await runJob<TrainingResult>(out, hooks);
-    }
-    for (const name of ["job.json", CHECKPOINT_FOLDER]) rmSync(join(out, name), { recursive: true, force: true });
+    const result = await trainOnce(out, () => {
+      writeTrainingJob(out, { data: inputs.encode, previous: inputs.previous, weights: inputs.review }, step.settings);
+      return runJob<TrainingResult>(out, hooks);
+    });
     return describeTraining(result);
   },
 };

@@ -1,5 +1,5 @@
+import { Analyser } from "@morphgrid/tagging/apertium";
 import { z } from "zod";
-import { Analyser } from "../apertium/analyser.ts";
 import type { Merge } from "../bpe/symbols.ts";
 import { formatBytes, formatCounts, formatSections, Sections } from "../sections.ts";
 import type { HybridModel } from "./cutter.ts";

@@ -1,7 +1,7 @@
 import { InputError, sum } from "@morphgrid/common";
+import { ANALYSER_ADVICE, Analyser } from "@morphgrid/tagging/apertium";
 import { z } from "zod";
 import { Answers } from "../answers.ts";
-import { ANALYSER_ADVICE, Analyser } from "../apertium/analyser.ts";
 import { BpeApplier } from "../bpe/apply.ts";
 import { formatCodes } from "../bpe/codes.ts";
 import { learnMerges } from "../bpe/learn.ts";

@@ -1,6 +1,6 @@
-import { capitalize, detach, foldCase, InputError, readLineBatches } from "@morphgrid/common";
-import type { Analyser } from "../apertium/analyser.ts";
-import { lemmaOf, StreamReader, type Unit } from "../apertium/stream.ts";
+import { capitalize, detach, foldCase } from "@morphgrid/common";
+import type { Analyser } from "@morphgrid/tagging/apertium";
+import { lemmaOf, readUnits, type Unit } from "@morphgrid/tagging/apertium";
 
 /** The lengths of a lowercased word's lemmas that are also its prefixes, shortest first. Null if it is unknown. */
 export type StemLengths = readonly number[] | null;
@@ -44,12 +44,8 @@ export async function askAnalyser(
 /** The known words of a saved stream. A word's analyses in lower case come before those with capitals. */
 export async function readAnalyses(path: string, language: string): Promise<Map<string, readonly number[]>> {
   const [lower, other] = [0, 1].map(() => new Map<string, readonly number[]>());
-  const reader = new StreamReader(path);
-  let units = 0;
-  for await (const lines of readLineBatches(path)) {
-    for (const unit of lines.flatMap((line) => reader.read(line))) {
-      if (typeof unit === "string") continue;
-      units++;
+  for await (const units of readUnits(path)) {
+    for (const unit of units) {
       const lengths = isAlphabetic(unit.surface) && stemLengths(unit, language);
       if (!lengths) continue;
       const word = detach(foldCase(unit.surface, language));
@@ -61,8 +57,5 @@ export async function readAnalyses(path: string, language: string): Promise<Map<
       );
     }
   }
-  reader.end();
-  if (units === 0)
-    throw new InputError(`${path}:1: no analyses such as ^evler/ev<n><pl>$. Save the output of lt-proc or hfst-proc.`);
   return new Map([...other, ...lower]);
 }

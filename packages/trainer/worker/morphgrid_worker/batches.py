@@ -4,12 +4,13 @@ import math
 
 import numpy as np
 
-from .data import Corpus, Ints, Pairs
+from .data import Ints
+from .task import Dataset, Examples
 
 
-def cut_batches(corpus: Corpus, order: Ints, batch_words: int) -> list[Ints]:
+def cut_batches(corpus: Dataset, order: Ints, batch_words: int) -> list[Ints]:
     """Sorts sentences by length, leaving ties in `order`, and cuts them into batches of equal weight."""
-    words = np.maximum(corpus.source.sentences.lengths, corpus.target.sentences.lengths) + 1
+    words = corpus.sizes
     order = order[np.argsort(words[order], kind="stable")]
     totals = np.cumsum(words[order], dtype=np.int64)
     count = math.ceil(totals[-1] / batch_words)
@@ -20,7 +21,7 @@ def cut_batches(corpus: Corpus, order: Ints, batch_words: int) -> list[Ints]:
 class BatchStream:
     """Gives the batches of any update, so that resuming needs only the update's number."""
 
-    def __init__(self, corpus: Corpus, batch_words: int, accumulate: int, seed: int) -> None:
+    def __init__(self, corpus: Dataset, batch_words: int, accumulate: int, seed: int) -> None:
         self._corpus = corpus
         self._batch_words = batch_words
         self._accumulate = accumulate
@@ -30,7 +31,7 @@ class BatchStream:
 
     def _start_epoch(self, epoch: int) -> None:
         random = np.random.default_rng([self._seed, epoch])
-        batches = cut_batches(self._corpus, random.permutation(len(self._corpus)), self._batch_words)
+        batches = cut_batches(self._corpus, random.permutation(len(self._corpus.sizes)), self._batch_words)
         self._epoch = epoch
         self._batches = [batches[i] for i in random.permutation(len(batches))]
         self._salts = random.integers(2**64, size=2, dtype=np.uint64)
@@ -42,5 +43,5 @@ class BatchStream:
             self._start_epoch(epoch)
         return self._batches[index * self._accumulate : (index + 1) * self._accumulate]
 
-    def batches(self, update: int) -> list[Pairs]:
-        return [self._corpus.pairs(indices, self._salts) for indices in self.sentences(update)]
+    def batches(self, update: int) -> list[Examples]:
+        return [self._corpus.take(indices, self._salts) for indices in self.sentences(update)]

@@ -1,6 +1,6 @@
 """Everything that a run needs in order to go on exactly where it was.
 
-1. The weights and the optimiser's state.
+1. The weights, the optimiser's state and the weights of the losses.
 2. The best weights so far.
 3. `Progress`. The number of updates alone fixes the learning rate, the next batch, its
    segmentations and its dropout masks, so no random state is saved.
@@ -26,8 +26,8 @@ class Progress:
     batching_seconds: float = 0.0
     source_tokens: int = 0
     target_tokens: int = 0
-    loss_since_validation: float = 0.0
-    tokens_since_validation: int = 0
+    since_validation: list[list[float]] = field(default_factory=list)
+    """The sum of each loss, then the number of its predictions."""
     validations_without_gain: int = 0
     curve: list[dict[str, float]] = field(default_factory=list)
 
@@ -53,7 +53,13 @@ class Checkpoints:
         return sorted(self._folder.glob("*.safetensors"), reverse=True)
 
     def save(self, learner: Learner, progress: Progress, best: list[Candidate]) -> None:
-        tensors = {"weights": learner.weights.master, **learner.optimizer.state}
+        self._folder.mkdir(exist_ok=True)
+        self.write(self._folder / f"{progress.updates:09d}.safetensors", learner, progress, best)
+        for old in self._newest_first()[2:]:
+            old.unlink(missing_ok=True)
+
+    def write(self, path: Path, learner: Learner, progress: Progress, best: list[Candidate]) -> None:
+        tensors = {"weights": learner.weights.master, **learner.state}
         tensors |= {f"best{i}": candidate.weights for i, candidate in enumerate(best)}
         notes = {
             "settings": self._settings,
@@ -61,32 +67,31 @@ class Checkpoints:
             "splits": learner.splits,
             "best": [[candidate.dev_loss, candidate.updates] for candidate in best],
         }
-        self._folder.mkdir(exist_ok=True)
-        save_tensors(self._folder / f"{progress.updates:09d}.safetensors", tensors, notes)
-        for old in self._newest_first()[2:]:
-            old.unlink(missing_ok=True)
+        save_tensors(path, tensors, notes)
 
-    def restore(self, learner: Learner) -> tuple[Progress, list[Candidate]]:
-        """Loads the newest sound checkpoint into the learner, if there is one."""
+    def restore(self, learner: Learner, earlier_round: Path | None) -> tuple[Progress, list[Candidate]]:
+        """Loads the newest sound checkpoint into the learner; failing that, the end of the round before."""
         for partial in [*self._folder.glob("*.partial"), *self._folder.parent.glob("*.partial")]:
             partial.unlink(missing_ok=True)
         for path in self._newest_first():
             try:
-                tensors, notes = load_tensors(path)
+                return self._read(path, learner)
             except DamagedFile as error:
                 self._warn(f"{error}; going back to before it")
                 path.unlink()
-                continue
-            changed = [name for name, value in self._settings.items() if notes["settings"].get(name) != value]
-            if changed:
-                raise JobError(f"{path} was made with other settings ({', '.join(changed)}); use a new job folder")
-            learner.weights.load(tensors["weights"])
-            for name, tensor in learner.optimizer.state.items():
-                tensor.copy_(tensors[name])
-            learner.splits = notes["splits"]
-            best = [Candidate(loss, at, tensors[f"best{i}"].clone()) for i, (loss, at) in enumerate(notes["best"])]
-            return Progress(**notes["progress"]), best
-        return Progress(), []
+        return self._read(earlier_round, learner) if earlier_round else (Progress(), [])
+
+    def _read(self, path: Path, learner: Learner) -> tuple[Progress, list[Candidate]]:
+        tensors, notes = load_tensors(path)
+        changed = [name for name, value in self._settings.items() if notes["settings"].get(name) != value]
+        if changed:
+            raise JobError(f"{path} was made with other settings ({', '.join(changed)}); use a new job folder")
+        learner.weights.load(tensors["weights"])
+        for name, tensor in learner.state.items():
+            tensor.copy_(tensors[name])
+        learner.splits = notes["splits"]
+        best = [Candidate(loss, at, tensors[f"best{i}"].clone()) for i, (loss, at) in enumerate(notes["best"])]
+        return Progress(**notes["progress"]), best
 
     def remove(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)

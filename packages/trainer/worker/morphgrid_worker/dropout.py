@@ -11,14 +11,19 @@ class Dropout(nn.Module):
         super().__init__()
         self.rate = rate
         self._bits = np.random.SFC64(0)
+        self._generator: torch.Generator | None = None
 
-    def seed(self, seed: int) -> None:
-        """Seeds the CPU's masks. A GPU's come from its generator."""
+    def seed(self, seed: int, generator: torch.Generator | None = None) -> None:
+        """Seeds the CPU's masks. A GPU's come from this generator, or else from its default one."""
         self._bits = np.random.SFC64(seed)
+        self._generator = generator
 
     def forward(self, states: Tensor) -> Tensor:
         if not self.training or self.rate == 0:
             return states
+        if self._generator is not None:
+            kept = torch.empty_like(states).bernoulli_(1 - self.rate, generator=self._generator)
+            return states * kept / (1 - self.rate)
         if states.is_cuda:
             return functional.dropout(states, self.rate)
         # Sixteen raw bits a mask entry are several times as fast as PyTorch's own draws on a CPU.

@@ -53,7 +53,7 @@ class Host:
         try:
             # Loading PyTorch takes seconds, during which signals and requests must still be heard.
             with self._importing:
-                from .tasks import run_job
+                from .dispatch import run_job
         except Exception as error:
             job.emit("failed", message=f"{sys.executable} cannot load the worker's libraries: {error}")
         else:

@@ -23,6 +23,7 @@ class ModelSettings:
     feed_forward: int
     heads: int
     dropout: float
+    architecture: str = "transformer"
 
 
 @dataclass(frozen=True)

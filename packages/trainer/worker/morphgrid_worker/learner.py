@@ -1,7 +1,7 @@
-"""One update of a model, and its loss on held-out pairs."""
+"""One update of a model, and its loss on held-out examples."""
 
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import TypeVar
 
@@ -9,13 +9,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from .data import Pairs
+from .balance import Balance
+from .dropout import Dropout
 from .errors import JobError
 from .graphs import Graphs
 from .job import TrainingSettings
 from .optimizer import Optimizer
-from .packing import CPU_ROW, GPU_ROW, Packed, Shape, pack
-from .transformer import Transformer
+from .packed import Packed, Shape
+from .task import Examples, Model
 from .weights import FlatWeights
 
 T = TypeVar("T")
@@ -24,7 +25,8 @@ T = TypeVar("T")
 class Learner:
     def __init__(
         self,
-        model: Transformer,
+        model: Model,
+        balance: Balance,
         settings: TrainingSettings,
         device: torch.device,
         dtype: torch.dtype,
@@ -32,27 +34,40 @@ class Learner:
     ) -> None:
         self.model = model
         self.weights = FlatWeights(model, device, dtype)
+        self.balance = balance.to(device)
         self.optimizer = Optimizer(self.weights, settings, dtype)
         self.splits = 1
         """Into how many parts a batch is cut so as to fit in memory."""
         self.packing_seconds = 0.0
         """The time that the last update spent laying out its batches."""
-        self.graphs = Graphs(device) if device.type == "cuda" else None
+        self.graphs = Graphs(device) if device.type == "cuda" and model.capturable else None
         self._smoothing = settings.label_smoothing
         self._device = device
         on_gpu = device.type == "cuda"
-        self._pack = partial(pack, few_shapes=on_gpu or dtype == torch.bfloat16, row=GPU_ROW if on_gpu else CPU_ROW)
+        self._pack = partial(model.pack, few_shapes=on_gpu or dtype == torch.bfloat16, on_gpu=on_gpu)
+        self._dropouts = [module for module in model.modules() if isinstance(module, Dropout)]
+        # Graphs lend their generator to PyTorch's own dropout; without them, masks are drawn from this one.
+        self._generator = torch.Generator(device) if on_gpu and not model.capturable else None
         self._warn = warn
         self._warm = False
         self._inputs: dict[Shape, Packed] = {}
-        self._loss, self._rate, self._tokens = torch.zeros(3, device=device)
+        self._rate = torch.zeros((), device=device)
+        self._totals = torch.zeros(2, len(model.losses), device=device)
 
-    def update(self, batches: list[Pairs], rate: float, seed: tuple[int, ...]) -> Tensor:
-        """Gives the summed loss, still on the device: reading it would wait for the GPU."""
+    @property
+    def state(self) -> dict[str, Tensor]:
+        """All that training changes, but for the weights."""
+        return self.optimizer.state | self.balance.state
+
+    def update(self, batches: Sequence[Examples], rate: float, seed: tuple[int, ...]) -> Tensor:
+        """[2, losses] Each loss summed, and its number of predictions. Reading them would wait for the GPU."""
         self._within_memory(batches, partial(self._accumulate, batches, seed))
         self._rate.fill_(rate)
-        self._tokens.fill_(sum(pairs.target_tokens for pairs in batches))
-        step = partial(self.optimizer.step, self._rate, self._tokens)
+
+        def step() -> None:
+            self.optimizer.step(self._rate, self._totals[1].sum())
+            self.balance.step(self._totals[0] / self._totals[1])
+
         try:
             self._run("optimizer", step)
         except torch.OutOfMemoryError:
@@ -62,29 +77,35 @@ class Learner:
             self.release()
             self._run("optimizer", step)
         self._warm = True
-        return self._loss.clone()
+        return self._totals.clone()
 
-    def evaluate(self, pairs: Pairs) -> Tensor:
+    def evaluate(self, examples: Examples) -> Tensor:
+        """The sums that the model's `measure` gives."""
+
         def total() -> Tensor:
-            parts = [self._pack(part) for part in pairs.split(self.splits)]
-            return torch.stack([self.model(part.to(self._device).unpack()) for part in parts]).sum()
+            parts = [self._pack(part) for part in examples.split(self.splits)]
+            return torch.stack([self.model.measure(part.to(self._device).unpack()) for part in parts]).sum(0)
 
         self.model.eval()
         try:
             with torch.no_grad():
-                return self._within_memory([pairs], total)
+                return self._within_memory([examples], total)
         finally:
             self.model.train()
 
-    def _accumulate(self, batches: list[Pairs], seed: tuple[int, ...]) -> None:
+    def _accumulate(self, batches: Sequence[Examples], seed: tuple[int, ...]) -> None:
         number = int(np.random.SeedSequence(seed).generate_state(1)[0])
-        self.model.dropout.seed(number)
+        for offset, dropout in enumerate(self._dropouts):
+            dropout.seed(number + offset, self._generator)
         if self.graphs is not None:
             self.graphs.generator.manual_seed(number)
-        self._loss.zero_()
+        elif self._generator is not None:
+            self._generator.manual_seed(number)
+        self._totals.zero_()
+        self.balance.clear()
         self.packing_seconds = 0.0
-        for pairs in batches:
-            for part in pairs.split(self.splits):
+        for examples in batches:
+            for part in examples.split(self.splits):
                 started = time.monotonic()
                 packed = self._pack(part)
                 self.packing_seconds += time.monotonic() - started
@@ -92,9 +113,11 @@ class Learner:
                 self._run(packed.shape, partial(self._backpropagate, packed))
 
     def _backpropagate(self, packed: Packed) -> None:
-        loss = self.model(packed.unpack(), self._smoothing)
-        self.weights.add_gradient_of(loss)
-        self._loss += loss.detach()
+        losses, predictions = self.model(packed.unpack(), self._smoothing)
+        self.balance.observe(losses)
+        stacked = torch.stack(losses)
+        self.weights.add_gradient_of(stacked @ self.balance.weights)
+        self._totals += torch.stack([stacked.detach(), predictions])
 
     def _upload(self, packed: Packed) -> Packed:
         if self.graphs is None:
@@ -112,7 +135,7 @@ class Learner:
         else:
             self.graphs.run(key, work, self._warm)
 
-    def _within_memory(self, batches: list[Pairs], work: Callable[[], T]) -> T:
+    def _within_memory(self, batches: Sequence[Examples], work: Callable[[], T]) -> T:
         """Retries with smaller parts. Their gradients add up to the same update."""
         while True:
             try:

@@ -32,7 +32,27 @@ def write_corpus(folder: Path, pairs: int, types: int, pieces: int, mean_words: 
     (folder / "data.json").write_text(json.dumps({"vocabulary": pieces, "targetVocabulary": pieces}))
 
 
-def write_job(folder: Path, data: Path, model: dict[str, Any], training: dict[str, Any], seed: int = 1) -> Path:
+def write_tagged_corpus(folder: Path, pairs: int, layers: int) -> None:
+    """A cipher of 12 words, each of one or two pieces. Ids 3 to 8 are unfinished pieces, and 9 to 20 end a word.
+
+    In layer k, which has 4 tags from id 21 + 4k, word w has tag (w + k) % 4.
+    """
+    write_corpus(folder, pairs, types=12, pieces=21, mean_words=2.5)
+    words = [[3 + word // 2] * (word % 2) + [9 + word] for word in range(12)]
+    save_ragged(folder, "target.segmentations", np.concatenate(words), np.array([len(word) for word in words]))
+    save_ragged(folder, "source.segmentations", 9 + np.arange(12), np.ones(12, np.int64))
+    np.save(folder / "target.unfinished.npy", np.arange(3, 9))
+    for part in ("train", "dev"):
+        for layer in range(layers):
+            tags = 21 + 4 * layer + (np.load(folder / f"{part}.target.npy") + layer) % 4
+            np.save(folder / f"{part}.target.tags{layer}.npy", tags)
+    sizes = {"vocabulary": 21 + 5 * layers, "targetVocabulary": 21, "targetTags": [4] * layers}
+    (folder / "data.json").write_text(json.dumps(sizes))
+
+
+def write_job(
+    folder: Path, data: Path, model: dict[str, Any], training: dict[str, Any], seed: int = 1, **more: object
+) -> Path:
     defaults = {
         "accumulate": 1,
         "schedule": "linear",
@@ -43,7 +63,7 @@ def write_job(folder: Path, data: Path, model: dict[str, Any], training: dict[st
         "averageCheckpoints": 1,
         "precision": "auto",
     }
-    spec = {"format": FORMAT, "task": "train", "data": str(data), "seed": seed}
+    spec = {"format": FORMAT, "task": "train", "data": str(data), "seed": seed, **more}
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "job.json").write_text(json.dumps({**spec, "model": model, "training": defaults | training}))
     return folder

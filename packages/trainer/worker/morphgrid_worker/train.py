@@ -12,20 +12,20 @@ from torch import Tensor
 
 from .batches import BatchStream, cut_batches
 from .checkpoints import Candidate, Checkpoints
-from .data import Corpus, Vocabulary
 from .device import choose_dtype, describe_platform
 from .errors import JobError, Stopped
-from .job import Job, ModelSettings, TrainingSettings, parse_settings
+from .job import Job, TrainingSettings, parse_settings
 from .learner import Learner
-from .model_file import save_model
 from .optimizer import learning_rate
-from .tensor_files import write_atomically
-from .transformer import Transformer
+from .task import Task
+from .tensor_files import save_tensors, write_atomically
 
 # Losses are read this many updates at a time, since reading one makes the host wait for the GPU.
 UPDATES_IN_FLIGHT = 32
 # Saving a checkpoint may take at most one part in this many of the time.
 CHECKPOINT_SHARE = 20
+# What a round of a curriculum hands to the next.
+STATE_FILE = "state.safetensors"
 
 
 def validation_points(updates_per_epoch: int, epochs: int) -> set[int]:
@@ -35,25 +35,28 @@ def validation_points(updates_per_epoch: int, epochs: int) -> set[int]:
 
 
 class Training:
-    def __init__(self, job: Job, spec: dict[str, Any], device: torch.device) -> None:
+    def __init__(self, job: Job, spec: dict[str, Any], task: Task, device: torch.device) -> None:
         self.job = job
+        self.task = task
         self.seed: int = spec["seed"]
         self.settings = parse_settings(TrainingSettings, spec["training"])
-        data = job.folder / spec["data"]
-        self.stream = BatchStream(Corpus(data, "train"), self.settings.batch_words, self.settings.accumulate, self.seed)
+        self.stream = BatchStream(task.train, self.settings.batch_words, self.settings.accumulate, self.seed)
         self.total = self.stream.updates_per_epoch * self.settings.max_epochs
-        dev = Corpus(data, "dev")
-        self.dev_batches = [dev.pairs(i) for i in cut_batches(dev, np.arange(len(dev)), self.settings.batch_words)]
-        self.dev_words = len(dev.target.sentences.values)
+        # Rounds share one schedule, and each ends with an epoch.
+        part = spec.get("round", {"index": 1, "of": 1})
+        self.end = self.stream.updates_per_epoch * (self.settings.max_epochs * part["index"] // part["of"])
+        dev_order = np.arange(len(task.dev.sizes))
+        self.dev_batches = [task.dev.take(i) for i in cut_batches(task.dev, dev_order, self.settings.batch_words)]
 
-        model = Transformer(parse_settings(ModelSettings, spec["model"]), Vocabulary.load(data))
-        model.initialise(self.seed)
+        task.model.initialise(self.seed)
         dtype = choose_dtype(self.settings.precision, device)
         self.platform = describe_platform(device, dtype)
-        self.learner = Learner(model, self.settings, device, dtype, job.warn)
-        settings = {f"{group}.{key}": value for group in ("model", "training") for key, value in spec[group].items()}
+        self.learner = Learner(task.model, task.balance, self.settings, device, dtype, job.warn)
+        groups = ("model", "training", "tagging")
+        settings = {f"{group}.{key}": value for group in groups for key, value in spec.get(group, {}).items()}
         self.checkpoints = Checkpoints(job.folder, {"seed": self.seed, **settings}, job.warn)
-        self.progress, self.best = self.checkpoints.restore(self.learner)
+        earlier_round = job.folder / spec["previous"] / STATE_FILE if "previous" in spec else None
+        self.progress, self.best = self.checkpoints.restore(self.learner, earlier_round)
         self._unread_losses: list[Tensor] = []
         self._clock = time.monotonic()
         self._next_checkpoint = self._clock + job.checkpoint_seconds
@@ -69,7 +72,7 @@ class Training:
         progress = self.progress
         self.job.emit("started", updates=progress.updates, total=self.total, **self.platform)
         validations = validation_points(self.stream.updates_per_epoch, self.settings.max_epochs)
-        while progress.updates < self.total and progress.validations_without_gain < self.settings.patience:
+        while progress.updates < self.end and progress.validations_without_gain < self.settings.patience:
             self.update()
             if progress.updates in validations:
                 self.validate()
@@ -78,7 +81,7 @@ class Training:
                 raise Stopped
             if time.monotonic() >= self._next_checkpoint:
                 self.save_checkpoint()
-            self.job.progress(progress.updates, self.total)
+            self.job.progress(progress.updates, self.end)
 
     def update(self) -> None:
         progress = self.progress
@@ -89,35 +92,33 @@ class Training:
         rate = learning_rate(self.settings, progress.updates, self.total)
         self._unread_losses.append(self.learner.update(batches, rate, (self.seed, progress.updates)))
         progress.batching_seconds += self.learner.packing_seconds
-        for pairs in batches:
-            progress.source_tokens += len(pairs.source.values) + len(pairs)
-            progress.target_tokens += pairs.target_tokens
-            progress.tokens_since_validation += pairs.target_tokens
+        progress.source_tokens += sum(examples.source_tokens for examples in batches)
+        progress.target_tokens += sum(examples.target_tokens for examples in batches)
         if len(self._unread_losses) >= UPDATES_IN_FLIGHT:
             self.catch_up()
 
     def catch_up(self) -> None:
         """Waits for the device, and brings `progress` up to date."""
-        losses: list[float] = torch.stack(self._unread_losses).tolist() if self._unread_losses else []
+        unread = torch.stack(self._unread_losses).tolist() if self._unread_losses else []
         self._unread_losses.clear()
-        for update, loss in enumerate(losses, self.progress.updates - len(losses) + 1):
-            require_finite(loss, "training", update)
-            self.progress.loss_since_validation += loss
+        for update, totals in enumerate(unread, self.progress.updates - len(unread) + 1):
+            require_finite(sum(totals[0]), "training", update)
+            self.progress.since_validation = np.add(self.progress.since_validation or 0, totals).tolist()
         self.progress.seconds += time.monotonic() - self._clock
         self._clock = time.monotonic()
 
-    def dev_loss(self) -> float:
-        """Per word, not per piece."""
-        losses = []
-        for pairs in self.dev_batches:
-            losses.append(self.learner.evaluate(pairs))
-            self.job.progress(self.progress.updates, self.total)
-        return torch.stack(losses).double().sum().item() / self.dev_words
+    def measure_dev(self) -> dict[str, float]:
+        sums = []
+        for examples in self.dev_batches:
+            sums.append(self.learner.evaluate(examples))
+            self.job.progress(self.progress.updates, self.end)
+        return self.task.describe_dev(torch.stack(sums).double().sum(0).tolist())
 
     def validate(self) -> None:
         progress = self.progress
         self.catch_up()
-        loss = self.dev_loss()
+        measures = self.measure_dev()
+        loss = measures["devLoss"]
         require_finite(loss, "dev", progress.updates)
         gained = not self.best or loss < self.best[0].dev_loss
         progress.validations_without_gain = 0 if gained else progress.validations_without_gain + 1
@@ -128,11 +129,15 @@ class Training:
             "epoch": progress.updates / self.stream.updates_per_epoch,
             "seconds": round(progress.seconds, 2),
             "learningRate": learning_rate(self.settings, progress.updates, self.total),
-            "trainLoss": progress.loss_since_validation / progress.tokens_since_validation,
-            "devLoss": loss,
+            **{
+                f"train{name}Loss": total / count
+                for name, total, count in zip(self.task.model.losses, *progress.since_validation, strict=True)
+            },
+            **measures,
+            **self.learner.balance.describe(self.task.model.losses),
         }
         progress.curve.append(point)
-        progress.loss_since_validation, progress.tokens_since_validation = 0.0, 0
+        progress.since_validation = []
         self.job.emit("validation", **point)
 
     def save_checkpoint(self) -> None:
@@ -148,30 +153,37 @@ class Training:
         if len(self.best) > 1:
             average = torch.stack([candidate.weights for candidate in self.best]).mean(0)
             self.learner.weights.load(average)
-            loss = self.dev_loss()
+            loss = self.measure_dev()["devLoss"]
             if loss < self.best[0].dev_loss:
                 return Candidate(loss, self.best[0].updates, average), len(self.best)
         return self.best[0], 1
 
     def finish(self) -> dict[str, Any]:
         progress = self.progress
-        chosen, averaged = self.choose_model()
+        last_round = self.end == self.total
+        if last_round:
+            chosen, averaged = self.choose_model()
+        else:
+            self.checkpoints.write(self.job.folder / STATE_FILE, self.learner, progress, self.best)
+            chosen = Candidate(progress.curve[-1]["devLoss"], progress.updates, self.learner.weights.snapshot())
+            averaged = 1
+        self.learner.weights.load(chosen.weights)
+        measures = self.measure_dev()
         self.catch_up()
-        weights = self.learner.weights.by_name(chosen.weights)
-        ratio = progress.target_tokens / progress.source_tokens
         path = self.job.folder / "model.safetensors"
-        save_model(path, self.learner.model, weights, ratio)
+        tensors = dict(self.task.model.state_dict()) | self.learner.weights.by_name(chosen.weights)
+        save_tensors(path, tensors, self.task.notes(progress.target_tokens / progress.source_tokens))
         result = {
             **self.platform,
             "modelSha256": hashlib.sha256(path.read_bytes()).hexdigest(),
             "parameters": chosen.weights.numel(),
             "updates": progress.updates,
             "epochs": progress.updates / self.stream.updates_per_epoch,
-            "stoppedEarly": progress.updates < self.total,
-            "stillImproving": still_improving(progress.curve),
+            "stoppedEarly": progress.updates < self.end,
+            "stillImproving": last_round and still_improving(progress.curve),
             "bestUpdate": chosen.updates,
             "averaged": averaged,
-            "devLoss": chosen.dev_loss,
+            **measures,
             "targetTokens": progress.target_tokens,
             "seconds": round(progress.seconds, 2),
             "batchingSeconds": round(progress.batching_seconds, 2),

@@ -3,20 +3,21 @@
 import torch
 from torch import Tensor
 
-from .transformer import Transformer
+from .task import Model
 
 
 class FlatWeights:
     """Holds the weights in fp32. The model computes with views of them, or of a bf16 copy."""
 
-    def __init__(self, model: Transformer, device: torch.device, dtype: torch.dtype) -> None:
+    def __init__(self, model: Model, device: torch.device, dtype: torch.dtype) -> None:
+        model.to(device)
         hidden = {id(matrix) for matrix in model.hidden_matrices()}
         # Hidden matrices come first and by shape, so that Muon takes each shape as one batch.
         named = sorted(model.named_parameters(), key=lambda item: (id(item[1]) not in hidden, item[1].shape))
         self.names = [name for name, _ in named]
         self.parameters = [parameter for _, parameter in named]
         self.hidden_shapes = [parameter.shape for parameter in self.parameters if id(parameter) in hidden]
-        self.master = torch.cat([parameter.detach().flatten() for parameter in self.parameters]).to(device)
+        self.master = torch.cat([parameter.detach().flatten() for parameter in self.parameters])
         self.gradient = torch.zeros_like(self.master)
         self._working = self.master.to(dtype)
         for parameter, view in zip(self.parameters, self.by_name(self._working).values(), strict=True):

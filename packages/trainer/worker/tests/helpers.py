@@ -3,22 +3,23 @@ import json
 import numpy as np
 import torch
 
-from morphgrid_worker.data import Pairs, Ragged, Vocabulary, offsets_of
+from morphgrid_worker.data import Ragged
+from morphgrid_worker.dispatch import run_job, start_training
 from morphgrid_worker.job import Job, ModelSettings
 from morphgrid_worker.synthetic import write_job
-from morphgrid_worker.tasks import run_job
 from morphgrid_worker.tensor_files import load_tensors
-from morphgrid_worker.train import Training
-from morphgrid_worker.transformer import Transformer
+from morphgrid_worker.translation.corpus import Pairs
+from morphgrid_worker.translation.translator import Translator, Vocabulary
 
 MODEL = {"encoderLayers": 1, "decoderLayers": 1, "width": 32, "feedForward": 64, "heads": 2, "dropout": 0.1}
 TRAINING = {"maxEpochs": 3, "batchWords": 60, "optimizer": "adamw", "learningRate": 0.005, "warmup": 10}
 
 
-def make_job(folder, data, seed=1, **changes):
-    model = MODEL | {key: value for key, value in changes.items() if key in MODEL}
-    training = TRAINING | {key: value for key, value in changes.items() if key not in MODEL}
-    return write_job(folder, data, model, training, seed)
+def make_job(folder, data, seed=1, spec=None, **changes):
+    model_keys = [*MODEL, "architecture"]
+    model = MODEL | {key: value for key, value in changes.items() if key in model_keys}
+    training = TRAINING | {key: value for key, value in changes.items() if key not in model_keys}
+    return write_job(folder, data, model, training, seed, **(spec or {}))
 
 
 def run(folder, device="cpu", **options):
@@ -29,7 +30,7 @@ def run(folder, device="cpu", **options):
 
 def start(folder, device="cpu", send=lambda event: None):
     job = Job(folder, send)
-    return Training(job, job.read(), torch.device(device))
+    return start_training(job, job.read(), torch.device(device))
 
 
 def outcome(folder):
@@ -40,9 +41,7 @@ def outcome(folder):
     return result["updates"], curve, {name: tensor.tolist() for name, tensor in weights.items()}
 
 
-def ragged(sequences):
-    values = np.array([piece for sequence in sequences for piece in sequence], np.int64)
-    return Ragged(values, offsets_of(np.array([len(sequence) for sequence in sequences])))
+ragged = Ragged.of
 
 
 def lists(sequences):
@@ -55,8 +54,8 @@ def random_pairs(count, longest, seed=0, pieces=20):
     return Pairs(*map(ragged, sides))
 
 
-def small_model(pieces=20, seed=0):
-    model = Transformer(ModelSettings(2, 2, 16, 24, 2, 0.0), Vocabulary(pieces + 5, pieces))
+def small_model(pieces=20, seed=0, architecture="transformer"):
+    model = Translator(ModelSettings(2, 2, 16, 24, 2, 0.0, architecture), Vocabulary(pieces + 5, pieces))
     model.initialise(seed)
     with torch.no_grad():
         model.embeddings *= 4

@@ -6,14 +6,14 @@ import pytest
 import torch
 
 from helpers import lists, make_job, outcome, random_pairs, run, small_model, start
-from morphgrid_worker.data import Corpus
 from morphgrid_worker.device import choose_device
+from morphgrid_worker.dispatch import run_job
 from morphgrid_worker.graphs import own_stream
 from morphgrid_worker.job import DecodingSettings, Job
-from morphgrid_worker.model_file import load_model
 from morphgrid_worker.synthetic import write_corpus
-from morphgrid_worker.tasks import run_job
-from morphgrid_worker.translate import translate_all
+from morphgrid_worker.translation.corpus import Corpus
+from morphgrid_worker.translation.task import load_translator
+from morphgrid_worker.translation.translate import translate_all
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 
@@ -44,6 +44,15 @@ def test_graphs_follow_the_cpu(tmp_path, pooled_data, precision, tolerance, opti
     assert 2 <= len(gpu.learner.graphs) < 40
 
 
+@pytest.mark.parametrize("architecture", ["transformer", "recurrent"])
+@pytest.mark.parametrize("sharing", ["all", "outputs", "decoders"])
+@pytest.mark.parametrize("approach", ["interleave", "multitask"])
+def test_tagged_models_follow_the_cpu(tmp_path, tagged_data, architecture, sharing, approach):
+    spec = {"tagging": {"approach": approach, "sharing": sharing, "weight": "gradnorm"}}
+    folder = make_job(tmp_path, tagged_data, spec=spec, architecture=architecture, dropout=0, precision="fp32")
+    torch.testing.assert_close(losses(start(folder, "cuda"), 10), losses(start(folder), 10), rtol=1e-2, atol=0)
+
+
 def test_a_step_never_waits_for_the_gpu(tmp_path, pooled_data):
     training = start(make_job(tmp_path, pooled_data), "cuda")
     losses(training, 2)
@@ -53,7 +62,7 @@ def test_a_step_never_waits_for_the_gpu(tmp_path, pooled_data):
         try:
             loss = training.learner.update(training.stream.batches(1), 0.001, (1, 1))
             with pytest.raises(RuntimeError, match="synchroniz"):
-                loss.item()
+                loss[0].item()
         finally:
             torch.cuda.set_sync_debug_mode("default")
 
@@ -61,15 +70,15 @@ def test_a_step_never_waits_for_the_gpu(tmp_path, pooled_data):
 def test_dropout_masks_follow_the_seed_in_and_out_of_graphs(tmp_path, pooled_data):
     training = start(make_job(tmp_path, pooled_data, dropout=0.3), "cuda")
     batches = training.stream.batches(0)
-    eager, captured, other, replayed = (training.learner.update(batches, 0, (seed,)).item() for seed in (1, 1, 2, 1))
+    eager, captured, other, replayed = (training.learner.update(batches, 0, (seed,))[0].item() for seed in (1, 1, 2, 1))
     assert eager == captured == replayed != other
 
 
 def test_learns_in_bf16_and_translates(tmp_path, plain_data):
     events = run(make_job(tmp_path, plain_data, maxEpochs=20, width=64, dropout=0, batchWords=150), "auto")
     assert events[-1]["result"]["precision"] == "bf16"
-    model, ratio = load_model(tmp_path / "model.safetensors")
-    dev = Corpus(plain_data, "dev").pairs(torch.arange(100).numpy())
+    model, ratio = load_translator(tmp_path / "model.safetensors")
+    dev = Corpus(plain_data, "dev").take(torch.arange(100).numpy())
     outputs = translate_all(model.cuda(), dev.source, DecodingSettings(4, 1), ratio)
     assert sum(a == b for a, b in zip(outputs, lists(dev.target), strict=True)) > 40
 

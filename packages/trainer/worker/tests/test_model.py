@@ -6,14 +6,16 @@ import torch
 from torch import nn
 
 from helpers import lists, ragged, random_pairs, small_model
-from morphgrid_worker.data import END, START, Pairs
+from morphgrid_worker.data import END, START
 from morphgrid_worker.dropout import Dropout
 from morphgrid_worker.job import DecodingSettings
+from morphgrid_worker.lstm import BiLSTM
 from morphgrid_worker.optimizer import orthogonalise
-from morphgrid_worker.packing import pack
-from morphgrid_worker.search import beam_search
-from morphgrid_worker.transformer import sinusoids
-from morphgrid_worker.translate import translate_all
+from morphgrid_worker.translation.corpus import Pairs
+from morphgrid_worker.translation.packing import pack
+from morphgrid_worker.translation.search import beam_search
+from morphgrid_worker.translation.transformer import sinusoids
+from morphgrid_worker.translation.translate import translate_all
 
 
 def textbook_logits(model, source, target):
@@ -53,23 +55,47 @@ def test_packed_loss_and_gradients_equal_those_of_single_sentences(few_shapes, l
     labels = torch.tensor([piece for _, target in sentences for piece in [*target, END]])
     smoothed = nn.functional.cross_entropy(logits, labels, reduction="sum", label_smoothing=0.1)
 
-    loss = model(pack(pairs, few_shapes).unpack(), 0.1)
+    (loss,), _ = model(pack(pairs, few_shapes).unpack(), 0.1)
     torch.testing.assert_close(loss, nn.functional.cross_entropy(logits, labels, reduction="sum"))
     ours, expected = (torch.autograd.grad(value, list(model.parameters())) for value in (loss, smoothed))
     torch.testing.assert_close(ours, expected, rtol=1e-3, atol=1e-3)
 
 
 def log_probability(model, source, target):
-    return -model(pack(Pairs(ragged([source]), ragged([target]))).unpack()).item()
+    return -model.measure(model.pack(Pairs(ragged([source]), ragged([target])), False, False).unpack()).item()
 
 
 @pytest.mark.parametrize(("beam", "penalty"), [(1, 1), (4, 0), (4, 0.6), (50, 1)])
-def test_search_scores_are_teacher_forced_scores_whatever_the_batch(beam, penalty):
-    model, sources, settings = small_model().eval(), random_pairs(12, 9).source, DecodingSettings(beam, penalty)
+@pytest.mark.parametrize("architecture", ["transformer", "recurrent"])
+def test_search_scores_are_teacher_forced_scores_whatever_the_batch(beam, penalty, architecture):
+    model = small_model(architecture=architecture).eval()
+    sources, settings = random_pairs(12, 9).source, DecodingSettings(beam, penalty)
     for source, found in zip(lists(sources), beam_search(model, sources, settings, 1), strict=True):
         expected = log_probability(model, source, found.pieces) / (len(found.pieces) + 1) ** penalty
         assert found.score == pytest.approx(expected, rel=1e-4)
         assert beam_search(model, ragged([source]), settings, 1)[0].pieces == found.pieces
+
+
+@pytest.mark.parametrize("few_shapes", [False, True])
+def test_a_recurrent_batch_has_the_loss_and_gradients_of_its_single_sentences(few_shapes):
+    model, pairs = small_model(architecture="recurrent"), random_pairs(11, 9)
+    whole = model(model.pack(pairs, few_shapes, False).unpack())[0][0]
+    single = sum(model(model.pack(one, False, False).unpack())[0][0] for one in pairs.split(11))
+    torch.testing.assert_close(whole, single)
+    ours, expected = (torch.autograd.grad(loss, list(model.parameters())) for loss in (whole, single))
+    torch.testing.assert_close(ours, expected, rtol=1e-3, atol=1e-3)
+
+
+def test_the_bidirectional_lstm_equals_pytorchs_on_packed_sequences():
+    ours, theirs = BiLSTM(5, 3), nn.LSTM(5, 3, batch_first=True, bidirectional=True)
+    leftward = {f"{name}_reverse": value for name, value in ours.leftward.state_dict().items()}
+    theirs.load_state_dict(ours.rightward.state_dict() | leftward)
+    rows, lengths = torch.randn(3, 6, 5), torch.tensor([6, 4, 1])
+    states, (last, _) = theirs(nn.utils.rnn.pack_padded_sequence(rows, lengths, batch_first=True))
+    present = torch.arange(6) < lengths[:, None]
+    expected = nn.utils.rnn.pad_packed_sequence(states, batch_first=True)[0]
+    torch.testing.assert_close(torch.cat(ours(rows, lengths), dim=2)[present], expected[present])
+    torch.testing.assert_close(ours.summarise(rows, lengths), torch.cat(list(last), dim=1))
 
 
 def test_a_wide_beam_finds_the_best_output():

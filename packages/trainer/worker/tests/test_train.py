@@ -10,14 +10,14 @@ import torch
 
 from helpers import lists, make_job, outcome, run, start
 from morphgrid_worker.batches import BatchStream
-from morphgrid_worker.data import Corpus
 from morphgrid_worker.errors import JobError, Stopped
 from morphgrid_worker.job import DecodingSettings
-from morphgrid_worker.model_file import load_model
 from morphgrid_worker.optimizer import learning_rate
 from morphgrid_worker.synthetic import write_corpus
 from morphgrid_worker.train import still_improving
-from morphgrid_worker.translate import translate_all
+from morphgrid_worker.translation.corpus import Corpus
+from morphgrid_worker.translation.task import load_translator
+from morphgrid_worker.translation.translate import translate_all
 
 WORKER = Path(__file__).parents[1]
 
@@ -25,8 +25,8 @@ WORKER = Path(__file__).parents[1]
 @pytest.mark.parametrize("optimizer", ["adamw", "muon"])
 def test_learns_a_cipher(tmp_path, plain_data, optimizer):
     run(make_job(tmp_path, plain_data, maxEpochs=20, width=64, dropout=0, batchWords=150, optimizer=optimizer))
-    model, ratio = load_model(tmp_path / "model.safetensors")
-    dev = Corpus(plain_data, "dev").pairs(np.arange(100))
+    model, ratio = load_translator(tmp_path / "model.safetensors")
+    dev = Corpus(plain_data, "dev").take(np.arange(100))
     outputs = translate_all(model, dev.source, DecodingSettings(4, 1), ratio)
     assert sum(a == b for a, b in zip(outputs, lists(dev.target), strict=True)) > 40
 
@@ -66,7 +66,7 @@ def momentum_after_one_update(training, batches):
 
 
 def test_bf16_gives_nearly_the_gradient_of_fp32(tmp_path, pooled_data):
-    pairs = Corpus(pooled_data, "train").pairs(np.arange(40))
+    pairs = Corpus(pooled_data, "train").take(np.arange(40))
     exact, rough = (
         momentum_after_one_update(start(make_job(tmp_path, pooled_data, dropout=0, precision=precision)), [pairs])
         for precision in ("fp32", "bf16")
@@ -78,13 +78,13 @@ def test_accumulating_and_running_out_of_memory_keep_the_update(tmp_path, pooled
     events = []
     folder = make_job(tmp_path, pooled_data, dropout=0, precision="fp32")
     whole, accumulated, cramped = start(folder), start(folder), start(folder, send=events.append)
-    pairs = Corpus(pooled_data, "train").pairs(np.arange(40))
+    pairs = Corpus(pooled_data, "train").take(np.arange(40))
     calls = []
 
     def limit(model, arguments):
         calls.append(1)
         # The third call fails after a part of the batch has added its gradient.
-        if len(arguments[0].labels) > 0.7 * pairs.target_tokens or len(calls) == 3:
+        if len(arguments[0]["labels0"]) > 0.7 * pairs.target_tokens or len(calls) == 3:
             raise torch.OutOfMemoryError
 
     cramped.learner.model.register_forward_pre_hook(limit)
@@ -100,8 +100,8 @@ def test_stops_early_and_keeps_the_best_weights(tmp_path, pooled_data):
     assert result["stoppedEarly"]
     assert losses.index(min(losses)) == len(losses) - 3
     training = start(tmp_path)
-    training.learner.model.load_state_dict(load_model(tmp_path / "model.safetensors")[0].state_dict())
-    assert training.dev_loss() == min(losses)
+    training.learner.model.load_state_dict(load_translator(tmp_path / "model.safetensors")[0].state_dict())
+    assert training.measure_dev()["devLoss"] == min(losses)
 
 
 @pytest.mark.parametrize("opposite", [True, False])
@@ -113,7 +113,7 @@ def test_the_average_of_checkpoints_is_taken_only_if_dev_loss_prefers_it(tmp_pat
     training.best = []
     for weights in (good + noise, good - noise) if opposite else (good, good + 9 * noise):
         training.learner.weights.load(weights)
-        training.progress.tokens_since_validation = 1
+        training.progress.since_validation = [[1.0], [1.0]]
         training.validate()
     chosen, averaged = training.choose_model()
     assert averaged == (2 if opposite else 1)
@@ -132,7 +132,7 @@ def test_still_improving_looks_at_the_last_quarter():
 def test_a_nan_loss_fails_naming_its_update_and_saves_nothing_after_it(tmp_path, pooled_data):
     training = start(make_job(tmp_path, pooled_data))
     training.learner.model.register_forward_hook(
-        lambda model, inputs, loss: loss * torch.nan if training.progress.updates >= 12 else loss
+        lambda model, inputs, out: ([out[0][0] * torch.nan], out[1]) if training.progress.updates >= 12 else out
     )
     with pytest.raises(JobError, match="training loss became nan at update 12"):
         training.run()
@@ -144,11 +144,11 @@ KILLER = """
 import os, sys
 from pathlib import Path
 import torch
-from morphgrid_worker import tasks, train
+from morphgrid_worker import dispatch
 from morphgrid_worker.job import Job
 torch.set_num_threads(1)
 folder, at, while_writing = Path(sys.argv[1]), int(sys.argv[2]), sys.argv[3] == "True"
-training = train.Training(job := Job(folder, lambda event: None), job.read(), tasks.choose_device("cpu"))
+training = dispatch.start_training(job := Job(folder, lambda event: None), job.read(), dispatch.choose_device("cpu"))
 def die(file=None):
     if file: os.ftruncate(file, 1000)
     os.kill(os.getpid(), 9)
@@ -197,6 +197,25 @@ def test_a_damaged_checkpoint_is_named_and_the_one_before_it_used(tmp_path, pool
     assert f"{newest} is damaged" in warning["message"]
     assert started["updates"] == 3
     assert outcome(folder) == outcome(tmp_path / "whole")
+
+
+def test_rounds_with_equal_weights_end_as_one_training_and_other_weights_do_not(tmp_path, pooled_data):
+    run(make_job(tmp_path / "whole", pooled_data))
+    first = run(make_job(tmp_path / "first", pooled_data, spec={"round": {"index": 1, "of": 2}}))[-1]["result"]
+    assert (first["epochs"], first["stoppedEarly"], first["stillImproving"]) == (1, False, False)
+    for name, weights in (("equal", np.full(200, 1000)), ("uneven", np.arange(200) * 10)):
+        spec = {"round": {"index": 2, "of": 2}, "previous": "../first", "weights": "."}
+        np.save(make_job(tmp_path / name, pooled_data, spec=spec) / "weights.npy", weights)
+        assert run(tmp_path / name)[0]["updates"] == first["updates"]
+    assert outcome(tmp_path / "equal") == outcome(tmp_path / "whole") != outcome(tmp_path / "uneven")
+
+
+def test_a_sentence_of_weight_two_counts_as_two(tmp_path, pooled_data):
+    model = start(make_job(tmp_path, pooled_data, dropout=0, precision="fp32")).learner.model
+    weighted = Corpus(pooled_data, "train", weights=np.array([2000, 0, 1000])).take(np.arange(3))
+    repeated = Corpus(pooled_data, "train").take(np.array([0, 0, 2]))
+    losses = [model(model.pack(pairs, False, False).unpack(), 0.1)[0][0] for pairs in (weighted, repeated)]
+    torch.testing.assert_close(*(torch.autograd.grad(loss, model.embeddings) for loss in losses))
 
 
 def test_will_not_resume_under_other_settings(tmp_path, pooled_data):

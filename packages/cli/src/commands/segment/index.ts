@@ -12,8 +12,9 @@ import {
 import type { Command } from "commander";
 import { addCommand, wholeNumber } from "../../options.ts";
 import { write } from "../../output.ts";
+import { addSettingFlags } from "../../setting-flags.ts";
 import { addCompare } from "./compare.ts";
-import { addSettingFlags, openModel, tokenizeOption, tokenizerOf, trustOption } from "./flags.ts";
+import { openModel, tokenizeOption, tokenizerOf, trustOption } from "./flags.ts";
 import { addLearn } from "./learn.ts";
 
 /** Marks can make the longest line that `apply` takes this much longer. */

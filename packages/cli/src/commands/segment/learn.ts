@@ -18,7 +18,8 @@ import {
 import type { Command } from "commander";
 import { addCommand, type Format, formatOption } from "../../options.ts";
 import { print, say } from "../../output.ts";
-import { addSettingFlags, tokenizeOption, tokenizerOf } from "./flags.ts";
+import { addSettingFlags } from "../../setting-flags.ts";
+import { tokenizeOption, tokenizerOf } from "./flags.ts";
 
 interface Flags {
   input: string[];

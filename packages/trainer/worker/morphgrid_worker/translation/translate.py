@@ -8,27 +8,25 @@ from typing import Any
 import numpy as np
 import torch
 
-from .data import Ragged, offsets_of
-from .device import describe_platform
-from .errors import JobError, Stopped
-from .job import DecodingSettings, Job, parse_settings
-from .model_file import load_model
+from ..data import Ragged
+from ..device import describe_platform
+from ..errors import JobError, Stopped
+from ..job import DecodingSettings, Job, parse_settings
+from ..tensor_files import write_atomically
 from .search import beam_search
-from .tensor_files import write_atomically
-from .transformer import Transformer
+from .task import load_translator
+from .translator import Translator
 
 # Source pieces times beam size. A CPU is fastest while a batch's keys and values fit its cache.
 BATCH_BUDGET = {"cpu": 12_000, "cuda": 250_000}
 
 
 def read_ids(path: Path) -> Ragged:
-    lines = [line.split() for line in path.read_bytes().split(b"\n")[:-1]]
-    values = np.array([int(piece) for line in lines for piece in line], np.int64)
-    return Ragged(values, offsets_of(np.array([len(line) for line in lines], np.int64)))
+    return Ragged.of([[int(piece) for piece in line.split()] for line in path.read_bytes().split(b"\n")[:-1]])
 
 
 def translate_all(
-    model: Transformer,
+    model: Translator,
     sources: Ragged,
     settings: DecodingSettings,
     length_ratio: float,
@@ -61,7 +59,7 @@ def translate_all(
 
 def translate(job: Job, spec: dict[str, Any], device: torch.device) -> dict[str, Any]:
     """Searches in fp32 on every device, so that a model translates alike wherever it goes."""
-    model, length_ratio = load_model(job.folder / spec["model"])
+    model, length_ratio = load_translator(job.folder / spec["model"])
     sources = read_ids(job.folder / "input.ids")
     platform = describe_platform(device, torch.float32)
     job.emit("started", **platform)

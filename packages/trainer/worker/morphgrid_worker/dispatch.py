@@ -2,13 +2,30 @@
 
 import errno
 import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import torch
 
 from .device import choose_device
 from .errors import JobError, Stopped
 from .graphs import own_stream
 from .job import Job
+from .tagger.apply import apply_tagger
+from .tagger.task import TaggerTask
+from .task import Task
 from .train import Training
-from .translate import translate
+from .translation.task import TranslationTask
+from .translation.translate import translate
+
+# By a job's `task`: what there is to train, and what to do with a trained model.
+TRAININGS: dict[str, Callable[[Path, dict[str, Any]], Task]] = {"train": TranslationTask, "trainTagger": TaggerTask}
+USES = {"translate": translate, "tag": apply_tagger}
+
+
+def start_training(job: Job, spec: dict[str, Any], device: torch.device) -> Training:
+    return Training(job, spec, TRAININGS[spec["task"]](job.folder, spec), device)
 
 
 def run_job(job: Job) -> str:
@@ -17,7 +34,8 @@ def run_job(job: Job) -> str:
         spec = job.read()
         device = choose_device(job.device)
         with own_stream(device):
-            result = Training(job, spec, device).run() if spec["task"] == "train" else translate(job, spec, device)
+            use = USES.get(spec["task"])
+            result = use(job, spec, device) if use else start_training(job, spec, device).run()
     except Stopped:
         job.emit("stopped")
         return "stopped"

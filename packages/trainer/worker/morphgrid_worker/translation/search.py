@@ -7,10 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from .data import END, START, Pairs, Ragged
-from .job import DecodingSettings
-from .packing import pack
-from .transformer import Transformer
+from ..data import END, START, Ragged
+from ..job import DecodingSettings
+from .corpus import Pairs
+from .packing import Layout
+from .translator import Translator
+
+# The log-probability of ending in mid-word, which only a sentence at its length limit may do.
+FORCED_END = -1e4
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,7 @@ class Hypothesis:
 
 @torch.inference_mode()
 def beam_search(
-    model: Transformer,
+    model: Translator,
     sources: Ragged,
     settings: DecodingSettings,
     length_ratio: float,
@@ -33,9 +37,9 @@ def beam_search(
     count = len(sources)
     nothing = Ragged(sources.values[:0], np.zeros(count + 1, np.int64))
     lengths = torch.as_tensor(sources.lengths + 1, dtype=torch.long, device=device)
-    state = model.start_decoding(
-        pack(Pairs(sources, nothing), device.type == "cuda").to(device).unpack().source, lengths
-    )
+    on_gpu = device.type == "cuda"
+    packed = model.pack(Pairs(sources, nothing), on_gpu, False)
+    state = model.start_decoding(Layout.of(packed.to(device).unpack(), "source"), lengths)
     limits = (2 * length_ratio * lengths + 10).long()
 
     # Of all sentences:
@@ -54,7 +58,9 @@ def beam_search(
         first_rows = torch.arange(open_count, device=device) * width
         normaliser = step**settings.length_penalty
 
-        ending = scores + log_probs[:, END].view(open_count, width)
+        at_limit = limits[sentences] <= step
+        ending = log_probs[:, END].view(open_count, width)
+        ending = scores + torch.where(at_limit[:, None], ending.clamp(min=FORCED_END), ending)
         log_probs[:, START : END + 1] = -math.inf
         next_scores, next_pieces = log_probs.topk(min(settings.beam, log_probs.shape[1]), sorted=False)
         continuing = (scores.view(-1, 1) + next_scores).view(open_count, -1)
@@ -63,7 +69,6 @@ def beam_search(
         pieces = next_pieces.view(open_count, -1).gather(1, chosen)
 
         # A hypothesis may end if doing so is among the `beam` best moves. None may be empty.
-        at_limit = limits[sentences] <= step
         threshold = torch.cat([scores, ending], dim=1).topk(scores.shape[1]).values[:, -1:]
         may_end = ((ending >= threshold) | at_limit[:, None]) & (ending > -math.inf) & (step > 1)
         ended += may_end.sum(1)

@@ -1,4 +1,4 @@
-import { InputError } from "@morphgrid/common";
+import { InputError, readLineBatches } from "@morphgrid/common";
 
 /** A word with its readings, such as `ev<n><pl>`, which keep their escapes. An unknown word has none. */
 export interface Unit {
@@ -7,7 +7,7 @@ export interface Unit {
 }
 
 /** A unit, or the text between two. */
-export type Token = Unit | string;
+export type StreamItem = Unit | string;
 
 export function escapeText(text: string): string {
   return text.replace(/[[\]{}^$/\\@<>]/g, "\\$&");
@@ -20,6 +20,11 @@ function unescapeText(text: string): string {
 /** The text before the first tag. */
 export function lemmaOf(reading: string): string {
   return unescapeText(reading.slice(0, findMark(reading, 0, "<")));
+}
+
+/** The tags of all its parts, in order. */
+export function tagsOfReading(reading: string): string[] {
+  return [...reading.matchAll(/\\.|<([^<>]*)>/gs)].flatMap((match) => match[1] || []);
 }
 
 /** The offset of the next of these characters that is not escaped, or the text's length. */
@@ -38,9 +43,9 @@ export class StreamReader {
 
   constructor(private readonly name: string) {}
 
-  read(line: string): Token[] {
+  read(line: string): StreamItem[] {
     this.#line++;
-    const tokens: Token[] = [];
+    const tokens: StreamItem[] = [];
     for (let at = 0; at < line.length; ) {
       const mark = findMark(line, at, this.#depth > 0 ? "[]" : "[^");
       if (mark > at && this.#depth === 0) tokens.push(unescapeText(line.slice(at, mark)));
@@ -52,7 +57,7 @@ export class StreamReader {
     return tokens;
   }
 
-  #readUnit(line: string, start: number, tokens: Token[]): number {
+  #readUnit(line: string, start: number, tokens: StreamItem[]): number {
     const fields: string[] = [];
     let at = start;
     do {
@@ -71,4 +76,18 @@ export class StreamReader {
   end(): void {
     if (this.#depth > 0) throw new InputError(`${this.name}:${this.#opened}: a "[" has no "]" after it.`);
   }
+}
+
+/** The units of a saved stream, many at a time. */
+export async function* readUnits(path: string): AsyncGenerator<Unit[]> {
+  const reader = new StreamReader(path);
+  let count = 0;
+  for await (const lines of readLineBatches(path)) {
+    const units = lines.flatMap((line) => reader.read(line)).filter((item) => typeof item === "object");
+    count += units.length;
+    yield units;
+  }
+  reader.end();
+  if (count === 0)
+    throw new InputError(`${path}:1: no analyses such as ^evler/ev<n><pl>$. Save the output of lt-proc or hfst-proc.`);
 }

@@ -1,7 +1,6 @@
 import { buffer } from "node:stream/consumers";
-import { describeError, InputError, readBytes } from "@morphgrid/common";
-import { lastWords, withFiles } from "../scratch.ts";
-import { escapeText, StreamReader, type Token } from "./stream.ts";
+import { describeError, InputError, lastWords, readBytes, withFiles } from "@morphgrid/common";
+import { escapeText, type StreamItem, StreamReader } from "./stream.ts";
 
 export const ANALYSER_ADVICE =
   "An analyser is the *.automorf.bin or *.automorf.hfst file of an Apertium language package, such as apertium-tur. " +
@@ -34,7 +33,7 @@ export class Analyser {
   }
 
   /** Analyses each text by itself, so that no multiword spans two. */
-  async analyse(texts: readonly string[]): Promise<Token[][]> {
+  async analyse(texts: readonly string[]): Promise<StreamItem[][]> {
     const { execa } = await import("execa");
     const { program, from } = this.#tool;
     // A NUL ends a request. Without the line end before it, the last word of some requests is lost.

@@ -1,0 +1,52 @@
+import { InputError, mapValues } from "@morphgrid/common";
+import { baseLanguage, direction, type Side } from "@morphgrid/corpora";
+import {
+  type AnnotationSettings,
+  curriculumOf,
+  mapAnnotationFiles,
+  NO_TAGGING,
+  needsAnalyses,
+} from "@morphgrid/tagging";
+import type { Settings } from "./schema.ts";
+import type { Path } from "./validate.ts";
+
+/**
+ * Where each side's tags come from, for the sides that need any. Supplied CoNLL-U is always needed:
+ * it decides what the words are, in cells without tags too.
+ */
+export function resolveAnnotation(
+  { corpus, annotation = {}, tagging = NO_TAGGING, training }: Settings,
+  where: (key: Path) => string,
+  locate: (name: string, key: Path) => string,
+): Record<Side, AnnotationSettings | undefined> {
+  const refuse = (key: Path, message: string): InputError =>
+    new InputError(`${where(key)}: ${key.join(".")} ${message}.`);
+  const curriculum = curriculumOf(tagging);
+  if (curriculum && curriculum.rounds > training.maxEpochs)
+    throw refuse(
+      ["tagging", "curriculum"],
+      `has ${curriculum.rounds} rounds, but training.maxEpochs is only ${training.maxEpochs}`,
+    );
+
+  return mapValues(direction(corpus), (language, side) => {
+    const codes = Object.keys(annotation);
+    const code =
+      codes.find((one) => one === language) ?? codes.find((one) => baseLanguage(one) === baseLanguage(language));
+    const reviewed = side === "target" && curriculum;
+    const user = needsAnalyses(tagging[side]) ? side : reviewed && "curriculum";
+    if (code === undefined) {
+      if (!user) return undefined;
+      const example = `annotation: { ${language}: { treebank: { train: FILE, dev: FILE } } }`;
+      throw refuse(["tagging", user], `needs tags for "${language}". Say where they come from, as in ${example}`);
+    }
+    const supplied = "conllu" in annotation[code];
+    if (supplied && reviewed)
+      throw refuse(
+        ["tagging", "curriculum"],
+        "must tag the model's output, which supplied CoNLL-U cannot. Use a tagger or an analyser",
+      );
+    return user || supplied
+      ? mapAnnotationFiles(annotation[code], (name, key) => locate(name, ["annotation", code, ...key]))
+      : undefined;
+  });
+}

@@ -1,0 +1,97 @@
+import { canonicalJson, mapValues, sha256 } from "@morphgrid/common";
+import { baseLanguage, direction, mapFiles } from "@morphgrid/corpora";
+import { defaultTokenizer } from "@morphgrid/evaluation";
+import type { RunRecord } from "@morphgrid/store";
+import {
+  type CurriculumSettings,
+  curriculumOf,
+  NO_TAGGING,
+  needsAnalyses,
+  type TaggingSettings,
+  tagLearning,
+} from "@morphgrid/tagging";
+import { type DecodingSettings, essentialModel, type TrainingJob } from "@morphgrid/trainer";
+import type { Cell } from "./file/load.ts";
+import { planSegmenters } from "./plan-segmenters.ts";
+import { planTags } from "./plan-tags.ts";
+import { type Planner, present, type Roles } from "./planner.ts";
+import type { EncodeSettings } from "./steps/encode.ts";
+
+function tagsToEncode({ source, target, noise }: TaggingSettings): EncodeSettings["tags"] {
+  if (source === "none" && target === "none") return undefined;
+  return mapValues({ source, target }, (type) =>
+    type === "none" ? undefined : { type, noise: type === "dummy" ? 0 : noise },
+  );
+}
+
+/** Trains in rounds, each from where the last ended and with weights from its errors. The last has the role `train`. */
+function planRounds(
+  planner: Planner,
+  label: string,
+  job: TrainingJob,
+  { rounds, strength, decoding }: CurriculumSettings & { decoding: DecodingSettings },
+  { encode, ...reviewed }: Roles,
+): Record<string, string> {
+  const roles: Record<string, string> = {};
+  for (let index = 1; index <= rounds; index++) {
+    const name = `${label}, round ${index}`;
+    const inputs = { encode, previous: roles[`round${index - 1}`], review: roles[`review${index - 1}`] };
+    const train = planner.add("train", name, { ...job, round: { index, of: rounds } }, inputs);
+    roles[index < rounds ? `round${index}` : "train"] = train;
+    if (index < rounds)
+      roles[`review${index}`] = planner.add("review", name, { decoding, strength }, { ...reviewed, train });
+  }
+  return roles;
+}
+
+/** The runs of a cell, whose steps go to the planner. */
+export function planCell(planner: Planner, experiment: string, cell: Cell): RunRecord[] {
+  const { training, decoding, scoring, tagging = NO_TAGGING } = cell.settings;
+  const languages = direction(cell.corpus);
+  const { size } = cell.corpus;
+  const corpusLabel = `${languages.source}→${languages.target}${size === "all" ? "" : ` (${size})`}`;
+  const labels = Object.values(cell.labels);
+
+  const corpus = planner.add("corpus", corpusLabel, (identify) => mapFiles(cell.corpus, (path) => identify(path)), {});
+  const scoreSettings = { tokenize: scoring.tokenize ?? defaultTokenizer(baseLanguage(languages.target)) };
+  const copy = planner.add("score", `${corpusLabel}, copying the source`, scoreSettings, { corpus });
+
+  const tags = mapValues(languages, (code, side) => planTags(planner, cell.annotation[side], corpus, side, code));
+  const words = { sourceWords: tags.source.words, targetWords: tags.target.words };
+  const { applied, source, target } = planSegmenters(planner, cell.segmentation, languages, { corpus, ...words });
+  const encoded = mapValues(tags, (own, side) => (needsAnalyses(tagging[side]) ? own.annotate : own.words));
+  const encode = planner.add(
+    "encode",
+    labels.join("/") || corpusLabel,
+    { ...applied, tags: tagsToEncode(tagging) },
+    { corpus, source, target, sourceTags: encoded.source, targetTags: encoded.target },
+  );
+  const job = { model: essentialModel(cell.settings.model), training, tagging: tagLearning(tagging) };
+  const curriculum = curriculumOf(tagging);
+  const annotated = { sourceTags: encoded.source, targetTags: curriculum ? tags.target.annotate : encoded.target };
+  const review = curriculum && { ...curriculum, ...annotated };
+  const recipe = sha256(canonicalJson({ encode, ...job, review, decoding, scoreSettings })).slice(0, 20);
+  const taggers = { sourceTagger: tags.source.tagger, targetTagger: tags.target.tagger };
+  const shared = { corpus, copy, ...taggers, ...annotated, sourceSegmenter: source, targetSegmenter: target, encode };
+
+  return cell.seeds.map((seed) => {
+    const label = [...labels, `seed${seed}`].join("/");
+    const trained = curriculum
+      ? planRounds(planner, label, { ...job, seed }, { ...curriculum, decoding }, { encode, corpus, ...annotated })
+      : { train: planner.add("train", label, { ...job, seed }, { encode }) };
+    const translate = planner.add("translate", label, decoding, {
+      corpus,
+      train: trained.train,
+      sourceTags: encoded.source,
+    });
+    const score = planner.add("score", label, scoreSettings, { corpus, translate });
+    return {
+      name: `${experiment}/${label}`,
+      cell: cell.labels,
+      seed,
+      settings: { ...cell.settings, seed },
+      recipe,
+      steps: present({ ...shared, ...trained, translate, score }),
+    };
+  });
+}

@@ -1,0 +1,47 @@
+import { baseLanguage, type FileRef, type Side } from "@morphgrid/corpora";
+import { type AnnotationSettings, mapAnnotationFiles } from "@morphgrid/tagging";
+import type { Planner } from "./planner.ts";
+import type { AnnotateSettings } from "./steps/annotate.ts";
+import type { TaggerStepSettings } from "./steps/tagger.ts";
+
+export interface PlannedTags {
+  tagger?: string;
+  annotate?: string;
+  /** The annotate step again, if its words replace ours. */
+  words?: string;
+}
+
+/** The steps that tag one side of a corpus. A tagger is shared by every corpus of its language. */
+export function planTags(
+  planner: Planner,
+  settings: AnnotationSettings | undefined,
+  corpus: string,
+  side: Side,
+  code: string,
+): PlannedTags {
+  if (!settings) return {};
+  const language = baseLanguage(code);
+  if ("treebank" in settings) {
+    const tagger = planner.add(
+      "tagger",
+      `for ${code}`,
+      (identify) => ({ ...mapAnnotationFiles(settings, (path) => identify(path)), language }) as TaggerStepSettings,
+      {},
+    );
+    return {
+      tagger,
+      annotate: planner.add("annotate", code, { side, language, from: "tagger", files: [] }, { corpus, tagger }),
+    };
+  }
+  const from = Object.keys(settings)[0] as AnnotateSettings["from"];
+  const annotate = planner.add(
+    "annotate",
+    code,
+    (identify) => {
+      const files = Object.values(mapAnnotationFiles(settings, (path) => identify(path))).flat() as FileRef[];
+      return { side, language, from, files };
+    },
+    { corpus },
+  );
+  return { annotate, words: from === "conllu" ? annotate : undefined };
+}

@@ -1,0 +1,49 @@
+import { rmSync } from "node:fs";
+import { type FileRef, fetchFile } from "@morphgrid/corpora";
+import type { AnnotationSettings } from "@morphgrid/tagging";
+import { type JobHooks, type TaggerResult, trainTagger } from "@morphgrid/trainer";
+import { checkUnchanged } from "./files.ts";
+import type { Step, WorkerKind } from "./step.ts";
+import { trainOnce } from "./train.ts";
+
+/** It names local files by their hashes. */
+export interface TaggerStepSettings {
+  treebank: Extract<AnnotationSettings, { treebank: unknown }>["treebank"];
+  language: string;
+}
+
+/** The path of a file that a step's settings name by its hash or its address. */
+export function locateFile(
+  { paths = {}, settings }: Step<{ language: string }>,
+  file: FileRef,
+  hooks: JobHooks,
+): Promise<string> {
+  const say = (message: string): void => hooks.onEvent?.({ event: "warning", message });
+  return fetchFile(typeof file === "string" ? paths[file] : file, settings.language, { say });
+}
+
+export const tagger: WorkerKind<TaggerStepSettings> = {
+  version: 1,
+  portable: false,
+  runsIn: "worker",
+  resumes: true,
+  async perform({ step, out }, runJob, hooks) {
+    const { train, dev, vectors, ...settings } = step.settings.treebank;
+    const locate = (file: FileRef): Promise<string> => locateFile(step, file, hooks);
+    const {
+      curve,
+      seconds,
+      stillImproving: _,
+      ...facts
+    } = await trainOnce<TaggerResult>(out, async () => {
+      const files = { train: await locate(train), dev: await locate(dev), vectors: vectors && (await locate(vectors)) };
+      return trainTagger({ ...files, settings }, out, runJob, hooks);
+    });
+    await checkUnchanged(step.paths ?? {}).catch((error) => {
+      rmSync(out, { recursive: true });
+      throw error;
+    });
+    const summary = `on dev, ${facts.devTagAccuracy.toFixed(3)} of tag sets are right`;
+    return { facts, curve: curve.map((point) => ({ ...point })), seconds, summary };
+  },
+};

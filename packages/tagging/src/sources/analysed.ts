@@ -1,0 +1,50 @@
+import { detach, foldCase } from "@morphgrid/common";
+import { type Analysis, NOTHING } from "../analysis.ts";
+import type { Analyser } from "../apertium/analyser.ts";
+import { lemmaOf, readUnits, tagsOfReading } from "../apertium/stream.ts";
+import { type Annotator, onOurWords } from "./annotated.ts";
+
+/** An analyser does not see context, so this takes the longest lemma, then the fewest tags. */
+function simplest(readings: readonly string[]): string {
+  const ranked = readings.map((text) => ({ text, lemma: lemmaOf(text).length, tags: tagsOfReading(text).length }));
+  return ranked.sort((a, b) => b.lemma - a.lemma || a.tags - b.tags || (a.text < b.text ? -1 : 1))[0].text;
+}
+
+function analysisOf(word: string, reading?: string): Analysis {
+  if (reading === undefined)
+    return { lemma: word, upos: /[\p{L}\p{N}]/u.test(word) ? "unknown" : "punct", feats: NOTHING };
+  const [upos = "unknown", ...features] = tagsOfReading(reading);
+  return { lemma: lemmaOf(reading) || word, upos, feats: features.join("|") || NOTHING };
+}
+
+/** Asks about each distinct word once. A word that the analyser takes apart gets the analysis of its first part. */
+export function fromAnalyser(analyser: Analyser): Annotator {
+  const known = new Map<string, Analysis>();
+  return onOurWords(async (sentences) => {
+    const asked = [...new Set(sentences.flat())].filter((word) => !known.has(word)).map(detach);
+    for (const [i, [unit]] of (asked.length > 0 ? await analyser.analyse(asked) : []).entries()) {
+      const readings = typeof unit === "object" ? unit.readings : [];
+      known.set(asked[i], analysisOf(asked[i], readings.length > 0 ? simplest(readings) : undefined));
+    }
+    return sentences.map((words) => words.map((word) => known.get(word) as Analysis));
+  });
+}
+
+/** Each word gets the reading that the stream gives it most often, as written or else in lower case. */
+export async function fromStream(path: string, language: string): Promise<Annotator> {
+  const votes = new Map<string, Map<string, number>>();
+  for await (const units of readUnits(path)) {
+    for (const { surface, readings } of units.filter((unit) => unit.readings.length > 0)) {
+      const own = votes.get(surface) ?? new Map<string, number>();
+      const reading = simplest(readings);
+      if (own.size === 0) votes.set(detach(surface), own);
+      own.set(detach(reading), (own.get(reading) ?? 0) + 1);
+    }
+  }
+  const analyses = new Map(
+    [...votes].map(([word, own]) => [word, analysisOf(word, [...own].reduce((a, b) => (b[1] > a[1] ? b : a))[0])]),
+  );
+  const analyse = (word: string): Analysis =>
+    analyses.get(word) ?? analyses.get(foldCase(word, language)) ?? analysisOf(word);
+  return onOurWords(async (sentences) => sentences.map((words) => words.map(analyse)));
+}

@@ -1,0 +1,87 @@
+"""What the training loop asks of anything that it trains."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from .balance import Balance
+from .data import Ints
+from .packed import Arrays, Packed
+
+
+class Examples(Protocol):
+    """A batch on the host."""
+
+    @property
+    def source_tokens(self) -> int: ...
+
+    @property
+    def target_tokens(self) -> int: ...
+
+    def __len__(self) -> int: ...
+
+    def split(self, parts: int) -> Sequence["Examples"]: ...
+
+
+class Dataset(Protocol):
+    sizes: Ints
+    """Of each example, in words."""
+
+    def take(self, indices: Ints, salts: NDArray[np.uint64] | None = None) -> Examples:
+        """Salts, which change with the epoch, decide whatever is drawn afresh in training."""
+
+
+class Model(nn.Module):
+    losses: Sequence[str]
+    """Their names, as in `trainTagLoss`."""
+    capturable = False
+    """Whether an update can run as a CUDA graph."""
+
+    def pack(self, examples: Any, few_shapes: bool, on_gpu: bool) -> Packed:
+        raise NotImplementedError
+
+    def forward(self, batch: Arrays, smoothing: float = 0.0) -> tuple[list[Tensor], Tensor]:
+        """Each loss, summed over the batch, and [losses] the numbers of their predictions."""
+        raise NotImplementedError
+
+    def measure(self, batch: Arrays) -> Tensor:
+        """Sums over a held-out batch, for the task's `describe_dev`."""
+        raise NotImplementedError
+
+    def initialise(self, seed: int) -> None:
+        raise NotImplementedError
+
+    def hidden_matrices(self) -> list[Tensor]:
+        """The weights that Muon updates."""
+        layers = [module for module in self.modules() if isinstance(module, nn.Linear | nn.LSTM)]
+        return [parameter for layer in layers for parameter in layer.parameters() if parameter.dim() == 2]
+
+
+def initialise_layers(root: nn.Module, generator: torch.Generator) -> None:
+    for module in root.modules():
+        if isinstance(module, nn.Linear | nn.LSTM):
+            bound = 1 / math.sqrt(module.in_features if isinstance(module, nn.Linear) else module.hidden_size)
+            for parameter in module.parameters():
+                nn.init.uniform_(parameter, -bound, bound, generator=generator)
+
+
+@dataclass
+class Task:
+    model: Model
+    train: Dataset
+    dev: Dataset
+    balance: Balance
+
+    def describe_dev(self, sums: list[float]) -> dict[str, float]:
+        """Figures for the curve. The lowest `devLoss` decides which weights are kept."""
+        raise NotImplementedError
+
+    def notes(self, length_ratio: float) -> dict[str, Any]:
+        """What a model file needs beside its weights. `length_ratio` is target tokens per source token."""
+        raise NotImplementedError

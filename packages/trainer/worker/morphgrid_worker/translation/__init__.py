@@ -1,0 +1,1 @@
+"""Translation models, with and without tags."""

@@ -1,0 +1,109 @@
+"""The layers of a pre-norm Transformer."""
+
+import torch
+from torch import Tensor, nn
+
+from ..dropout import Dropout
+from ..job import ModelSettings
+from .architecture import Architecture, Decoder, DecoderState, Encoder
+from .attention import CrossAttention, SelfAttention, View
+from .packing import Layout
+
+
+def sinusoids(positions: Tensor, width: int) -> Tensor:
+    """[tokens] -> [tokens, width]"""
+    rates = torch.logspace(0, -4, width // 2, device=positions.device)
+    angles = positions[:, None] * rates
+    return torch.cat([angles.sin(), angles.cos()], dim=1)
+
+
+def feed_forward(settings: ModelSettings) -> nn.Module:
+    return nn.Sequential(
+        nn.LayerNorm(settings.width),
+        nn.Linear(settings.width, settings.feed_forward, bias=False),
+        nn.ReLU(inplace=True),
+        nn.Linear(settings.feed_forward, settings.width, bias=False),
+    )
+
+
+class EncoderLayer(nn.Module):
+    def __init__(self, settings: ModelSettings) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(settings.width)
+        self.attention = SelfAttention(settings.width, settings.heads)
+        self.feed_forward = feed_forward(settings)
+
+    def forward(self, states: Tensor, view: View, drop: Dropout) -> Tensor:
+        states = states + drop(self.attention(self.norm(states), view))
+        return states + drop(self.feed_forward(states))
+
+
+class DecoderLayer(nn.Module):
+    def __init__(self, settings: ModelSettings) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(settings.width)
+        self.attention = SelfAttention(settings.width, settings.heads)
+        self.cross_norm = nn.LayerNorm(settings.width)
+        self.cross_attention = CrossAttention(settings.width, settings.heads)
+        self.feed_forward = feed_forward(settings)
+
+    def forward(self, states: Tensor, memory: Tensor, own: View, cross: View, drop: Dropout) -> Tensor:
+        states = states + drop(self.attention(self.norm(states), own))
+        states = states + drop(self.cross_attention(self.cross_norm(states), memory, cross))
+        return states + drop(self.feed_forward(states))
+
+    def step(self, states: Tensor, past: Tensor, memory: Tensor, mask: Tensor) -> Tensor:
+        states = states + self.attention.step(self.norm(states), past)
+        states = states + self.cross_attention.step(self.cross_norm(states), memory, mask)
+        return states + self.feed_forward(states)
+
+
+def last_linear(layer: nn.Module) -> Tensor:
+    return [module.weight for module in layer.modules() if isinstance(module, nn.Linear)][-1]
+
+
+class TransformerEncoder(Encoder):
+    def __init__(self, settings: ModelSettings) -> None:
+        super().__init__(EncoderLayer(settings) for _ in range(settings.encoder_layers))
+
+    def forward(self, states: Tensor, source: Layout, drop: Dropout) -> Tensor:
+        view = View.of(source, source, states)
+        for layer in self:
+            states = layer(states, view, drop)
+        return states
+
+    def last_matrix(self) -> Tensor:
+        return last_linear(self)
+
+
+class TransformerDecoder(Decoder):
+    """A search keeps each layer's keys and values as [steps, hypotheses, 2 * width], with a row for the next step."""
+
+    def __init__(self, settings: ModelSettings) -> None:
+        self.layers = [DecoderLayer(settings) for _ in range(settings.decoder_layers)]
+        super().__init__(self.layers)
+
+    def forward(self, states: Tensor, target: Layout, memory: Tensor, source: Layout, drop: Dropout) -> Tensor:
+        own, cross = View.of(target, target, states, causal=True), View.of(target, source, states)
+        for layer in self.layers:
+            states = layer(states, memory, own, cross, drop)
+        return states
+
+    def start(self, memory: Tensor, places: Tensor, mask: Tensor) -> DecoderState:
+        return DecoderState(
+            memory=[layer.cross_attention.key_value(memory)[places] for layer in self.layers],
+            mask=mask,
+            past=[memory.new_empty(1, len(places), 2 * memory.shape[1]) for _ in self.layers],
+            growth=1,
+        )
+
+    def step(self, states: Tensor, state: DecoderState) -> Tensor:
+        for layer, past, memory in zip(self.layers, state.past, state.memory, strict=True):
+            states = layer.step(states, past, memory, state.mask)
+        return states
+
+    def last_matrix(self) -> Tensor:
+        return last_linear(self)
+
+
+TRANSFORMER = Architecture(TransformerEncoder, TransformerDecoder, sinusoids, shares_rows=True, capturable=True)
