@@ -5,7 +5,7 @@ obtain: >
   The corpus is a fixed split of the Turkish-English Tatoeba pairs in OPUS. Without it, the study runs on a fresh split,
   with other scores: add --set name=turkish-opus --set "corpus.train={opus: Tatoeba, version: v2023-04-12}"
   --set "corpus.dev={holdOut: 1000}" --set "corpus.test={holdOut: 2000}". tur.stream.gz is the output of
-  "lt-proc -w tur.automorf.bin", from apertium-tur, on the Turkish words.
+  "lt-proc -w tur.automorf.bin", from apertium-tur, on the Turkish words. The treebank is UD_Turkish-IMST.
 corpus:
   source: en
   target: tr
@@ -17,6 +17,11 @@ corpus:
   test:
     source: $MORPHGRID_DATA/tatoeba-en-tr-split/test.en
     target: $MORPHGRID_DATA/tatoeba-en-tr-split/test.tr
+annotation: # for the analysis alone
+  tr:
+    treebank:
+      train: $MORPHGRID_DATA/ud/UD_Turkish-IMST/tr_imst-ud-train.conllu.gz
+      dev: $MORPHGRID_DATA/ud/UD_Turkish-IMST/tr_imst-ud-dev.conllu.gz
 model:
   dropout: 0.1 # chosen on dev, by segmentation-dropout.yaml
 training:

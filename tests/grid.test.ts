@@ -22,9 +22,9 @@ function copyOfFinished(): string {
 beforeAll(async () => {
   finished = toyProject(STUDY);
   expect((await json(finished, "run toy.yaml --threads 1")).steps).toMatchObject({
-    total: 18,
+    total: 22,
     cached: 0,
-    ran: 18,
+    ran: 22,
     failed: 0,
   });
 });
@@ -82,7 +82,7 @@ test("touching files and editing comments reruns nothing, even without Python; c
   writeFileSync(file, `# A comment\n${readFileSync(file)}`);
   utimesSync(corpus, 1, 1);
   const again = await json(project, "run toy.yaml", { env: { MORPHGRID_PYTHON: "/nowhere" } });
-  expect(again.steps).toMatchObject({ cached: 18, ran: 0 });
+  expect(again.steps).toMatchObject({ cached: 22, ran: 0 });
 
   cpSync(corpus, join(project, "other.tsv"));
   const { size } = statSync(corpus);
@@ -90,7 +90,7 @@ test("touching files and editing comments reruns nothing, even without Python; c
   utimesSync(corpus, 1, 1);
   expect(statSync(corpus).size).toBe(size);
   const dry = await json(project, "run toy.yaml --dry-run --set grid.corpus.train=[train.tsv,other.tsv]");
-  expect(dry.steps).toMatchObject({ cached: 18, pending: 18 });
+  expect(dry.steps).toMatchObject({ cached: 22, pending: 22 });
   expect(dry.estimate.seconds).toBeGreaterThan(0);
   for (const { cell, steps } of dry.cells)
     for (const step of steps) expect(step.done).toBe(cell["corpus.train"] === "other.tsv");

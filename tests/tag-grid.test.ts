@@ -107,7 +107,7 @@ test("supplied CoNLL-U decides the words of every cell, and words that look like
 
   writeFileSync(join(project, "en.conllu"), FILES["en.conllu"].with(2, row("2 dgo dog NOUN")).join("\n"));
   const { exitCode, stderr } = await morphgrid(project, "run toy.yaml");
-  expect([exitCode, stderr]).toEqual([1, expect.stringMatching(/en\.conllu:\d+: the token "\w+" does not line up/)]);
+  expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/en\.conllu:\d+: the token "\w+" does not line up/)]);
 });
 
 test.each([
@@ -124,6 +124,7 @@ test.each([
     "must tag the model's output",
   ],
   [{ tagging: { target: "pos" }, annotation: { fin: { treebnak: {} } } }, 'Did you mean "treebank"?'],
+  [{ analysis: { fusion: "en.stream" } }, "analysis.fusion needs a tagger"],
   [{ tagging: { target: "pos" }, annotation: { fin: { tagger: "gone" } } }, "there is no file"],
 ])("%j is refused when the file is read", async (changes, message) => {
   const { exitCode, stderr } = await morphgrid(toyProject(changes, FILES), "run toy.yaml");

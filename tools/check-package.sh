@@ -8,5 +8,6 @@ cd "$scratch"
 echo '{ "private": true, "type": "module" }' >package.json
 npm install --silent ./morphgrid-*.tgz
 npx morphgrid run demo --set training.maxEpochs=1 --set segmentation=bpe --set seed=1
-test -s .morphgrid/reports/demo/scores.svg
+npx morphgrid report demo --out report
+test -s report/scores.pdf
 node -e 'import("morphgrid/corpora").then(({ tokenize }) => process.exit(tokenize("a, b").words.length === 3 ? 0 : 1))'

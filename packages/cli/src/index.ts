@@ -8,6 +8,7 @@ const COMMANDS: [names: string, load: () => Promise<{ addCommands(program: Comma
   ["run", () => import("./commands/run.ts")],
   ["status logs cancel", () => import("./commands/status.ts")],
   ["results compare report", () => import("./commands/results.ts")],
+  ["analyse", () => import("./commands/analyse.ts")],
   ["export import gc", () => import("./commands/store.ts")],
   ["translate", () => import("./commands/translate.ts")],
   ["score", () => import("./commands/score.ts")],

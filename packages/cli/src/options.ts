@@ -4,6 +4,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 export type Format = TableFormat | "json";
 
 export const EXPERIMENT_HELP = "an experiment file, or a recorded name";
+export const RESULTS_HELP = "an experiment file, a recorded name, or the folder of an export";
 
 export function addCommand(parent: Command, usage: string, description: string, ...examples: string[]): Command {
   const lines = examples.map((example) => `  morphgrid ${example}`).join("\n");

@@ -1,4 +1,4 @@
-import { mean } from "@morphgrid/common";
+import { mean, sum } from "@morphgrid/common";
 import { type Metric, type SentenceCounts, sumCounts } from "./metric.ts";
 
 const RESAMPLES = 1000;
@@ -49,15 +49,39 @@ function* resamples(sentences: number): Generator<Int32Array> {
   }
 }
 
-function weightedTotals(counts: SentenceCounts, draws: Int32Array): Float64Array {
-  const totals = new Float64Array(counts[0].length);
-  for (let sentence = 0; sentence < draws.length; sentence++) {
-    const weight = draws[sentence];
-    if (weight === 0) continue;
-    const row = counts[sentence];
-    for (let i = 0; i < totals.length; i++) totals[i] += weight * row[i];
+/** The counts of many systems and metrics side by side, so that one pass over the sentences resamples them all. */
+class CountMatrix {
+  readonly #values: Float64Array;
+  readonly #totals: Float64Array;
+  /** The part of the totals that belongs to each table of counts. */
+  readonly parts: Float64Array[];
+
+  constructor(tables: readonly SentenceCounts[]) {
+    const width = sum(tables.map((rows) => rows[0].length));
+    this.#totals = new Float64Array(width);
+    this.#values = new Float64Array(width * tables[0].length);
+    let column = 0;
+    this.parts = tables.map((rows) => {
+      for (const [sentence, row] of rows.entries()) this.#values.set(row, sentence * width + column);
+      column += rows[0].length;
+      return this.#totals.subarray(column - rows[0].length, column);
+    });
   }
-  return totals;
+
+  /** Sums four sentences at a time, which halves the traffic to the totals. */
+  resample(draws: Int32Array): void {
+    const [values, totals] = [this.#values, this.#totals.fill(0)];
+    const width = totals.length;
+    const drawn: number[] = [];
+    for (let sentence = 0; sentence < draws.length; sentence++)
+      if (draws[sentence] > 0) drawn.push(sentence * width, draws[sentence]);
+    while (drawn.length % 8 > 0) drawn.push(0);
+    for (let n = 0; n < drawn.length; n += 8) {
+      const [a, timesA, b, timesB, c, timesC, d, timesD] = drawn.slice(n, n + 8);
+      for (let i = 0; i < width; i++)
+        totals[i] += timesA * values[a + i] + timesB * values[b + i] + timesC * values[c + i] + timesD * values[d + i];
+    }
+  }
 }
 
 /**
@@ -66,9 +90,12 @@ function weightedTotals(counts: SentenceCounts, draws: Int32Array): Float64Array
  */
 export function pairedBootstrap(tests: readonly { metric: Metric; systems: readonly SentenceCounts[] }[]): number[][] {
   const scores = tests.map(({ systems }) => systems.map((): number[] => []));
+  const matrix = new CountMatrix(tests.flatMap(({ systems }) => systems));
   for (const draws of resamples(tests[0].systems[0].length)) {
+    matrix.resample(draws);
+    let part = 0;
     for (const [t, { metric, systems }] of tests.entries()) {
-      for (const [s, counts] of systems.entries()) scores[t][s].push(metric.score(weightedTotals(counts, draws)));
+      for (const s of systems.keys()) scores[t][s].push(metric.score(matrix.parts[part++]));
     }
   }
   return tests.map(({ metric, systems }, t) =>

@@ -1,9 +1,9 @@
 import type { Metric } from "./metric.ts";
-import { countNgrams, matchNgrams } from "./ngrams.ts";
-import { splitCharacters, splitWords } from "./tokenizers.ts";
+import { countNgrams, matchNgrams, numberWords } from "./ngrams.ts";
+import { codePoints, splitWords } from "./tokenizers.ts";
 
 const CHARACTER_ORDERS = 6;
-const BETA = 2;
+const USUAL_BETA = 2;
 const PUNCTUATION = /[!-/:-@[-`{-~]/;
 
 /** Detaches one ASCII punctuation mark from each word: a trailing one, or else a leading one. */
@@ -15,14 +15,28 @@ function splitOffPunctuation(text: string): string[] {
   });
 }
 
-function countOrders(hypothesis: string[], reference: string[], orders: number): number[] {
-  return matchNgrams(hypothesis, [reference], orders).flatMap((matches, i) => {
+function countOrders([hypothesis, reference]: number[][], orders: number): number[] {
+  const counts: number[] = [];
+  for (const [i, matches] of matchNgrams(hypothesis, [reference], orders).entries()) {
     const wanted = countNgrams(reference.length, i + 1);
-    return [wanted > 0 ? countNgrams(hypothesis.length, i + 1) : 0, wanted, matches];
-  });
+    counts.push(wanted > 0 ? countNgrams(hypothesis.length, i + 1) : 0, wanted, matches);
+  }
+  return counts;
 }
 
-function score(totals: ArrayLike<number>): number {
+/** chrF and chrF++ ask for these in turn, so the last answer is kept. */
+let latest = { hypothesis: "", references: [] as readonly string[], counts: [] as number[][] };
+
+function countCharacters(hypothesis: string, references: readonly string[]): number[][] {
+  if (hypothesis !== latest.hypothesis || references !== latest.references) {
+    const characters = codePoints(hypothesis);
+    const counts = references.map((reference) => countOrders([characters, codePoints(reference)], CHARACTER_ORDERS));
+    latest = { hypothesis, references, counts };
+  }
+  return latest.counts;
+}
+
+function fScore(totals: ArrayLike<number>, beta: number): number {
   let precision = 0;
   let recall = 0;
   let orders = 0;
@@ -35,24 +49,20 @@ function score(totals: ArrayLike<number>): number {
   if (precision + recall === 0) return 0;
   precision /= orders;
   recall /= orders;
-  return 100 * (((1 + BETA ** 2) * precision * recall) / (BETA ** 2 * precision + recall));
+  return 100 * (((1 + beta ** 2) * precision * recall) / (beta ** 2 * precision + recall));
 }
 
 /** Counts, for each order against the best reference: output n-grams, reference n-grams, matches. */
-export function chrf(wordOrders: number): Metric {
+export function chrf(wordOrders: number, beta = USUAL_BETA): Metric {
+  const score = (totals: ArrayLike<number>): number => fScore(totals, beta);
+  const countWords = (...texts: string[]): number[] =>
+    wordOrders > 0 ? countOrders(numberWords(texts.map(splitOffPunctuation)), wordOrders) : [];
   return {
-    label: `chrF${"+".repeat(wordOrders)}`,
-    count(hypothesis, references) {
-      const characters = splitCharacters(hypothesis);
-      return references
-        .map((reference) => [
-          ...countOrders(characters, splitCharacters(reference), CHARACTER_ORDERS),
-          ...(wordOrders > 0
-            ? countOrders(splitOffPunctuation(hypothesis), splitOffPunctuation(reference), wordOrders)
-            : []),
-        ])
-        .reduce((best, counts) => (score(counts) > score(best) ? counts : best));
-    },
+    label: `chrF${beta === USUAL_BETA ? "" : beta}${"+".repeat(wordOrders)}`,
+    count: (hypothesis, references) =>
+      countCharacters(hypothesis, references)
+        .map((counts, i) => counts.concat(countWords(hypothesis, references[i])))
+        .reduce((best, counts) => (score(counts) > score(best) ? counts : best)),
     score,
     signature: () => `case:mixed|eff:yes|nc:${CHARACTER_ORDERS}|nw:${wordOrders}|space:no`,
   };

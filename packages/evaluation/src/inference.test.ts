@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { python } from "../../../tests/support/python.ts";
 import { shareOfVerdicts } from "../../../tools/simulation.ts";
-import { compareSystems, infer } from "./inference.ts";
+import { compareSystems, infer, seedsToSettle } from "./inference.ts";
 import { analyseRun, analyseSystem } from "./variance.ts";
 
 const average = { score: (totals: ArrayLike<number>) => totals[0] / totals[1] };
@@ -64,4 +64,19 @@ test("the interval leaves out 0 exactly when p is below 0.05, and more compariso
       expect(infer(estimate, comparisons + 1).low).toBeLessThanOrEqual(low);
     }),
   );
+});
+
+test("the seeds that would settle a result do settle one like it, and a smaller gap needs more", () => {
+  const system = (scores: number[]) =>
+    analyseSystem(scores.map((score) => ({ score, influences: Float64Array.of(0.1, -0.1) })));
+  /** Scores around a mean with a sample deviation of exactly 1. */
+  const seeds = (count: number, centre: number) =>
+    system(Array.from({ length: count }, (_, i) => centre + (i < 2 ? (2 * i - 1) * Math.sqrt((count - 1) / 2) : 0)));
+  const needed = seedsToSettle(seeds(3, 1), seeds(3, 0)) as number;
+  // Two samples of 9 with a gap of one deviation give t = 2.12, against a critical value of 2.12.
+  expect(needed).toBe(9);
+  expect(compareSystems(seeds(needed, 1), seeds(needed, 0)).p).toBeLessThan(0.05);
+  expect(compareSystems(seeds(needed - 1, 1), seeds(needed - 1, 0)).p).toBeGreaterThan(0.05);
+  expect(seedsToSettle(seeds(3, 0.5), seeds(3, 0))).toBeGreaterThan(25);
+  expect(seedsToSettle(seeds(3, 0.1), seeds(3, 0))).toBeUndefined();
 });

@@ -43,3 +43,22 @@ export function compareSystems(system: System, baseline: System, comparisons = 1
   if (Math.min(system.seeds, baseline.seeds) < 2) throw new RangeError("each system needs at least two seeds");
   return infer(estimateDifference(system, baseline), comparisons);
 }
+
+const MOST_SEEDS = 100;
+
+/**
+ * How many seeds each system would need for a verdict, if the difference and the spread of seeds stay as they are.
+ * Nothing, if a hundred would not do: the test set is then too small to show so small a difference.
+ */
+export function seedsToSettle(system: System, baseline: System, comparisons = 1): number | undefined {
+  const estimate = estimateDifference(system, baseline);
+  const present = Math.min(system.seeds, baseline.seeds);
+  function settles(seeds: number): boolean {
+    const later = { seedVariance: (estimate.seedVariance * present) / seeds, seedDegrees: 2 * (seeds - 1) };
+    return infer({ ...estimate, ...later }, comparisons).p < SIGNIFICANCE;
+  }
+  if (!settles(MOST_SEEDS)) return undefined;
+  let seeds = present + 1;
+  while (!settles(seeds)) seeds++;
+  return seeds;
+}

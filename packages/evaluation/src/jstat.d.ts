@@ -3,6 +3,6 @@ declare module "jstat" {
     cdf(x: number, degrees: number): number;
     inv(probability: number, degrees: number): number;
   }
-  const jStat: { studentt: Distribution; chisquare: Distribution };
+  const jStat: { studentt: Distribution; chisquare: Distribution; inv(matrix: number[][]): number[][] };
   export default jStat;
 }

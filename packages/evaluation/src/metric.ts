@@ -3,12 +3,19 @@ import type { TokenizerName } from "./tokenizers.ts";
 /** One row of counts for each sentence. Rows add up, so any sample of sentences is cheap to score. */
 export type SentenceCounts = readonly (readonly number[])[];
 
-export interface Metric {
+/** How to read a metric's counts. */
+export interface Scale {
   label: string;
+  lowerIsBetter?: boolean;
+  /** The score of counts summed over sentences. */
+  score(totals: ArrayLike<number>): number;
+  /** The score of one sentence's counts, if that differs. */
+  scoreSentence?(counts: ArrayLike<number>): number;
+}
+
+export interface Metric extends Scale {
   /** The counts of one output against its references. */
   count(hypothesis: string, references: readonly string[], settings: ScoringSettings): number[];
-  /** A score from 0 to 100, for counts summed over sentences. */
-  score(totals: ArrayLike<number>): number;
   /** The settings in sacreBLEU's notation, less the number of references and the version. */
   signature(settings: ScoringSettings): string;
 }

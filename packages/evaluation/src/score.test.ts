@@ -6,7 +6,9 @@ import { expect, test } from "vitest";
 import { sharedData } from "../../../tests/support/files.ts";
 import { python } from "../../../tests/support/python.ts";
 import { awkwardLine } from "../../../tests/support/text.ts";
-import { METRIC_NAMES, scoreSystem, scoreSystems } from "./score.ts";
+import type { Metric } from "./metric.ts";
+import { builtInMetric, METRIC_NAMES } from "./metrics.ts";
+import { scoreSystem, scoreSystems } from "./score.ts";
 import { TOKENIZER_NAMES, type TokenizerName } from "./tokenizers.ts";
 
 interface Case {
@@ -113,4 +115,39 @@ result = [[row.p_value for row in rows[1:]] for name, rows in scores.items() if 
   expect(METRIC_NAMES.map((name) => ours.slice(1, -1).map(({ p }) => p[name]))).toEqual(expected);
   expect(new Set(expected.flat()).size).toBeGreaterThan(5);
   expect(ours.at(-1)?.p).toEqual({ bleu: 1, chrf: 1, "chrf++": 1 });
+});
+
+/** Each sentence's score by TER, two other kinds of chrF and sentence BLEU, then the whole's. */
+function expectFurtherMetrics(hyp: string[], refs: string[][]): void {
+  const expected: number[][] = python(
+    `
+from sacrebleu import BLEU, CHRF, TER
+metrics = TER(), CHRF(beta=3), CHRF(beta=0.5, word_order=1), BLEU(effective_order=True)
+result = [[m.sentence_score(h, r).score for h, *r in zip(data["hyp"], *data["refs"])] for m in metrics]
+for scores, m in zip(result, metrics): scores.append(m.corpus_score(data["hyp"], data["refs"]).score)`,
+    { hyp, refs },
+  );
+  for (const [i, name] of ["ter", "chrf3", "chrf0.5+", "bleu"].entries()) {
+    const metric = builtInMetric(name) as Metric;
+    const { value, counts } = scoreSystem(hyp, refs, undefined, { metric }).metric;
+    const scores = [...counts.map((row) => (metric.scoreSentence ?? metric.score)(row)), value];
+    expect(scores, name).toEqual(expected[i].map((score) => expect.closeTo(score, 9)));
+  }
+}
+
+test("TER, chrF with any β and sentence BLEU equal sacreBLEU's on shuffled words of very unlike lengths", () => {
+  const line = (most: number) =>
+    fc.array(fc.constantFrom(..."abcdeF"), { maxLength: most, size: "max" }).map((words) => words.join(" "));
+  const samples = [
+    ...fc.sample(fc.tuple(line(12), line(12), line(12)), 150),
+    ...fc.sample(fc.tuple(line(70), line(3), line(120)), 3),
+  ];
+  samples.push(["a", "b ".repeat(130), "a ".repeat(99)], ["", "", ""]);
+  const [hyp, ...refs] = [0, 1, 2].map((side) => samples.map((sample) => sample[side]));
+  expectFurtherMetrics(hyp, refs);
+});
+
+test("and on a real system's output", async (context) => {
+  const { systems, refs } = await readWmt(sharedData(context, "wmt-outputs/wmt17-en-fi"));
+  expectFurtherMetrics(systems[0].lines.slice(0, 200), [refs[0].slice(0, 200)]);
 });

@@ -1,19 +1,7 @@
 import { mapValues, morphgridVersion } from "@morphgrid/common";
-import { z } from "zod";
-import { bleu } from "./bleu.ts";
 import { pairedBootstrap } from "./bootstrap.ts";
-import { chrf } from "./chrf.ts";
 import { type Metric, type ScoringSettings, type SentenceCounts, sumCounts } from "./metric.ts";
-import { TOKENIZER_NAMES } from "./tokenizers.ts";
-
-export const METRICS = { bleu, chrf: chrf(0), "chrf++": chrf(2) } satisfies Record<string, Metric>;
-export type MetricName = keyof typeof METRICS;
-export const METRIC_NAMES = Object.keys(METRICS) as MetricName[];
-
-export const scoringSchema = z.strictObject({
-  metric: z.enum(METRIC_NAMES).default("chrf++").describe("The metric that decides verdicts"),
-  tokenize: z.enum(TOKENIZER_NAMES).describe("BLEU's tokeniser; by default it suits the target language").optional(),
-});
+import { METRICS, type MetricName } from "./metrics.ts";
 
 export interface Score {
   value: number;
@@ -21,43 +9,48 @@ export interface Score {
   counts: SentenceCounts;
 }
 
-/** Scores one system by every metric. Each reference is a whole translation of the test set. */
-export function scoreSystem(
+/** Scores one system. Each reference is a whole translation of the test set. */
+export function scoreSystem<Name extends string = MetricName>(
   hypotheses: readonly string[],
   references: readonly (readonly string[])[],
   settings: ScoringSettings = { tokenize: "13a" },
-): Record<MetricName, Score> {
+  metrics = METRICS as Record<string, Metric> as Record<Name, Metric>,
+): Record<Name, Score> {
   if (hypotheses.length === 0 || references.some((lines) => lines.length !== hypotheses.length)) {
     throw new RangeError("outputs and references must have the same, positive number of lines");
   }
-  const bySentence = hypotheses.map((_, i) => references.map((lines) => lines[i]));
-  return mapValues(METRICS, (metric) => {
-    const counts = hypotheses.map((hypothesis, i) => metric.count(hypothesis, bySentence[i], settings));
+  const all: Metric[] = Object.values(metrics);
+  const bySentence = hypotheses.map((hypothesis, i) => {
+    const own = references.map((lines) => lines[i]);
+    return all.map((metric) => metric.count(hypothesis, own, settings));
+  });
+  return mapValues(metrics, (metric, name) => {
+    const position = Object.keys(metrics).indexOf(name);
+    const counts = bySentence.map((rows) => rows[position]);
     const signature = `nrefs:${references.length}|${metric.signature(settings)}|version:morphgrid-${morphgridVersion()}`;
     return { value: metric.score(sumCounts(counts)), signature, counts };
   });
 }
 
-export type SystemScores = Record<MetricName, number> & {
+export type SystemScores<Name extends string> = Record<Name, number> & {
   /** From the paired bootstrap against the first system, whose own are null. */
-  p: Record<MetricName, number | null>;
-  signatures: Record<MetricName, string>;
+  p: Record<Name, number | null>;
+  signatures: Record<Name, string>;
 };
 
-export function scoreSystems(
+export function scoreSystems<Name extends string = MetricName>(
   systems: readonly (readonly string[])[],
   references: readonly (readonly string[])[],
   settings?: ScoringSettings,
-): SystemScores[] {
-  const scores = systems.map((hypotheses) => scoreSystem(hypotheses, references, settings));
-  const tests = METRIC_NAMES.map((name) => ({
-    metric: METRICS[name],
-    systems: scores.map((score) => score[name].counts),
-  }));
+  metrics = METRICS as Record<string, Metric> as Record<Name, Metric>,
+): SystemScores<Name>[] {
+  const names = Object.keys(metrics) as Name[];
+  const scores = systems.map((hypotheses) => scoreSystem(hypotheses, references, settings, metrics));
+  const tests = names.map((name) => ({ metric: metrics[name], systems: scores.map((score) => score[name].counts) }));
   const pValues = systems.length > 1 ? pairedBootstrap(tests) : [];
   return scores.map((score, i) => ({
     ...mapValues(score, ({ value }) => value),
-    p: mapValues(score, (_, name) => (i === 0 ? null : pValues[METRIC_NAMES.indexOf(name)][i])),
+    p: mapValues(score, (_, name) => (i === 0 ? null : pValues[names.indexOf(name)][i])),
     signatures: mapValues(score, ({ signature }) => signature),
   }));
 }

@@ -7,7 +7,20 @@ export function splitWords(text: string): string[] {
   return text.match(WORDS) ?? [];
 }
 
-export function splitCharacters(text: string): string[] {
+/** `splitCharacters` as numbers. */
+export function codePoints(text: string): number[] {
+  const points: number[] = [];
+  for (const word of splitWords(text)) {
+    for (let at = 0; at < word.length; at++) {
+      const point = word.codePointAt(at) as number;
+      if (point > 0xffff) at++;
+      points.push(point);
+    }
+  }
+  return points;
+}
+
+function splitCharacters(text: string): string[] {
   return text.match(CHARACTERS) ?? [];
 }
 

@@ -36,7 +36,7 @@ function recordedPaces(database: Database): Pace[] {
   const find = (key: string): StoredStep | undefined => database.step(key);
   const paces = database.stepsOfKind("train").flatMap((train) => {
     const corpus = find(find(train.inputs.encode)?.inputs.corpus ?? "")?.facts as CorpusFacts | undefined;
-    if (!corpus) return [];
+    if (!corpus || train.settings.round) return [];
     const secondsPerCharacter = train.seconds / (corpus.characters * Number(train.facts.epochs));
     const model = canonicalJson({ ...settingsOf("train", train).model, dropout: 0 });
     return [{ model, encoding: encodingOf(train, find), device: String(train.facts.device), secondsPerCharacter }];

@@ -1,6 +1,16 @@
 import { statSync } from "node:fs";
 import { InputError, listFolder, plural, shippedPath, suggest } from "@morphgrid/common";
-import { type ExperimentRecord, liveCoordinators, type RunRecord, type Store } from "@morphgrid/store";
+import {
+  type Archive,
+  type ExperimentRecord,
+  exportArchive,
+  findExports,
+  liveCoordinators,
+  type RunRecord,
+  type Store,
+  storeArchive,
+  updateDatabase,
+} from "@morphgrid/store";
 import { type Experiment, experimentName, loadExperiment } from "./file/load.ts";
 import { reviewJobs } from "./slurm/review.ts";
 
@@ -32,6 +42,23 @@ export async function findExperiment(store: Store, given: string, overrides: rea
 /** The record of an experiment as it was last run, given its name or its file. */
 export async function findRecord(store: Store, given: string): Promise<ExperimentRecord> {
   return store.experiment(isFile(given) || /\.ya?ml$/i.test(given) ? await experimentName(given) : given);
+}
+
+/** The results that a name stands for: an export, a folder of exports, or an experiment in the store. */
+export async function findArchives(store: Store, given: string): Promise<{ archive: Archive; folder?: string }[]> {
+  const folders = store.findExperiment(given) ? [] : findExports(given);
+  if (folders.length > 0) return folders.map((folder) => ({ archive: exportArchive(folder), folder }));
+  const record = await findRecord(store, given);
+  await refreshJobs(store);
+  updateDatabase(store);
+  return [{ archive: storeArchive(store, record) }];
+}
+
+/** The figures that an experiment's file declares now, which need not wait for the next run. */
+export async function declaredFigures(given: string, record: ExperimentRecord): Promise<ExperimentRecord["figures"]> {
+  if (!isFile(given)) return record.figures;
+  const overrides = record.origin?.overrides ?? [];
+  return (await loadExperiment(given, overrides, record.origin?.folder)).figures;
 }
 
 /** Notes how Slurm jobs have ended since anyone last looked. Returns false if Slurm cannot be asked. */

@@ -1,4 +1,4 @@
-import type { Store } from "@morphgrid/store";
+import { resultKeys, type Store } from "@morphgrid/store";
 import type { Plan } from "./plan.ts";
 import type { Step } from "./steps/step.ts";
 
@@ -15,11 +15,11 @@ export function stepsNeededFor(wanted: Iterable<string>, steps: readonly Step[],
 }
 
 /**
- * What is left to do. It works back from the scores, so an imported run counts as done although
+ * What is left to do. It works back from the scores and analyses, so an imported run counts as done although
  * its model is not here, unless `models` are wanted too.
  */
 export function pendingSteps({ record, steps }: Plan, store: Store, models = false): Step[] {
-  const roles = ["score", "copy", ...(models ? ["train", "sourceTags"] : [])];
-  const wanted = record.runs.flatMap((run) => roles.flatMap((role) => run.steps[role] ?? []));
+  const roles = ["copy", ...(models ? ["train", "sourceTags"] : [])];
+  const wanted = record.runs.flatMap((run) => [...resultKeys(run), ...roles.flatMap((role) => run.steps[role] ?? [])]);
   return stepsNeededFor(wanted, steps, store);
 }

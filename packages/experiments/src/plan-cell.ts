@@ -1,6 +1,5 @@
 import { canonicalJson, mapValues, sha256 } from "@morphgrid/common";
-import { baseLanguage, direction, mapFiles } from "@morphgrid/corpora";
-import { defaultTokenizer } from "@morphgrid/evaluation";
+import { direction, mapFiles } from "@morphgrid/corpora";
 import type { RunRecord } from "@morphgrid/store";
 import {
   type CurriculumSettings,
@@ -12,6 +11,7 @@ import {
 } from "@morphgrid/tagging";
 import { type DecodingSettings, essentialModel, type TrainingJob } from "@morphgrid/trainer";
 import type { Cell } from "./file/load.ts";
+import { planEvaluation, scoreSettingsOf } from "./plan-evaluation.ts";
 import { planSegmenters } from "./plan-segmenters.ts";
 import { planTags } from "./plan-tags.ts";
 import { type Planner, present, type Roles } from "./planner.ts";
@@ -46,14 +46,14 @@ function planRounds(
 
 /** The runs of a cell, whose steps go to the planner. */
 export function planCell(planner: Planner, experiment: string, cell: Cell): RunRecord[] {
-  const { training, decoding, scoring, tagging = NO_TAGGING } = cell.settings;
+  const { training, decoding, tagging = NO_TAGGING } = cell.settings;
   const languages = direction(cell.corpus);
   const { size } = cell.corpus;
   const corpusLabel = `${languages.source}→${languages.target}${size === "all" ? "" : ` (${size})`}`;
   const labels = Object.values(cell.labels);
 
   const corpus = planner.add("corpus", corpusLabel, (identify) => mapFiles(cell.corpus, (path) => identify(path)), {});
-  const scoreSettings = { tokenize: scoring.tokenize ?? defaultTokenizer(baseLanguage(languages.target)) };
+  const scoreSettings = scoreSettingsOf(cell);
   const copy = planner.add("score", `${corpusLabel}, copying the source`, scoreSettings, { corpus });
 
   const tags = mapValues(languages, (code, side) => planTags(planner, cell.annotation[side], corpus, side, code));
@@ -68,11 +68,13 @@ export function planCell(planner: Planner, experiment: string, cell: Cell): RunR
   );
   const job = { model: essentialModel(cell.settings.model), training, tagging: tagLearning(tagging) };
   const curriculum = curriculumOf(tagging);
-  const annotated = { sourceTags: encoded.source, targetTags: curriculum ? tags.target.annotate : encoded.target };
+  const annotated = { sourceTags: encoded.source, targetTags: tags.target.annotate };
   const review = curriculum && { ...curriculum, ...annotated };
   const recipe = sha256(canonicalJson({ encode, ...job, review, decoding, scoreSettings })).slice(0, 20);
   const taggers = { sourceTagger: tags.source.tagger, targetTagger: tags.target.tagger };
   const shared = { corpus, copy, ...taggers, ...annotated, sourceSegmenter: source, targetSegmenter: target, encode };
+  const targetTags = tags.target.words ? undefined : tags.target.annotate;
+  const evaluate = planEvaluation(planner, cell, { corpus, targetTags, segmenter: target, applied: applied.target });
 
   return cell.seeds.map((seed) => {
     const label = [...labels, `seed${seed}`].join("/");
@@ -84,14 +86,13 @@ export function planCell(planner: Planner, experiment: string, cell: Cell): RunR
       train: trained.train,
       sourceTags: encoded.source,
     });
-    const score = planner.add("score", label, scoreSettings, { corpus, translate });
     return {
       name: `${experiment}/${label}`,
       cell: cell.labels,
       seed,
       settings: { ...cell.settings, seed },
       recipe,
-      steps: present({ ...shared, ...trained, translate, score }),
+      steps: present({ ...shared, ...trained, translate, ...evaluate(label, translate) }),
     };
   });
 }

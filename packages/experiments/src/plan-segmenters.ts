@@ -1,23 +1,16 @@
 import { basename } from "node:path";
 import { mapValues } from "@morphgrid/common";
 import { baseLanguage, type Languages, type Side } from "@morphgrid/corpora";
-import {
-  applySettings,
-  learnSettings,
-  METHODS,
-  type MethodSettings,
-  mapSettingFiles,
-  type SegmentationSettings,
-} from "@morphgrid/segmentation";
+import { applySettings, learnSettings, METHODS, type MethodSettings, mapSettingFiles } from "@morphgrid/segmentation";
 import type { Planner, Roles } from "./planner.ts";
 
 /** The key of each side's segmenter step, and how each is applied. `inputs` are the corpus and any supplied words. */
-export function planSegmenters(
+export function planSegmenters<S extends Side = Side>(
   planner: Planner,
-  segmentation: SegmentationSettings,
+  segmentation: MethodSettings | Record<S, MethodSettings>,
   languages: Languages,
   inputs: Roles,
-): Record<Side, string> & { applied: Record<Side, Record<string, unknown>> } {
+): Record<S, string> & { applied: Record<S, Record<string, unknown>> } {
   function add(settings: MethodSettings, sides: Side[], other?: Side): string {
     const own = learnSettings(settings, baseLanguage(languages[sides[sides.length - 1]]));
     const name = [own.method, own.merges ?? own.pieces].filter(Boolean).join(" ");
@@ -33,15 +26,15 @@ export function planSegmenters(
     );
   }
 
-  const bySide = "method" in segmentation ? { source: segmentation, target: segmentation } : segmentation;
+  const both = "method" in segmentation ? segmentation : undefined;
+  const bySide = (both ? { source: both, target: both } : segmentation) as Record<S, MethodSettings>;
   const applied = mapValues(bySide, (settings) => applySettings(settings));
-  if (!("method" in segmentation) || segmentation.joint === false) {
+  if (!both || both.joint === false)
     return { applied, ...mapValues(bySide, (settings, side) => add(settings, [side])) };
-  }
-  const { method, language = languages.target } = segmentation;
+  const { method, language = languages.target } = both;
   const isSource = baseLanguage(String(language)) !== baseLanguage(languages.target);
   const key = METHODS[method].oneLanguage
-    ? add(segmentation, [isSource ? "source" : "target"], isSource ? "target" : "source")
-    : add(segmentation, ["source", "target"]);
-  return { applied, source: key, target: key };
+    ? add(both, [isSource ? "source" : "target"], isSource ? "target" : "source")
+    : add(both, ["source", "target"]);
+  return { applied, ...mapValues(bySide, () => key) };
 }

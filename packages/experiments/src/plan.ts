@@ -41,11 +41,14 @@ export async function hashCorpora(
 /** Pure: the same experiment and hashes give the same plan. */
 export function planExperiment(experiment: Experiment, hashes: FileHashes): Plan {
   const planner = new Planner(hashes);
-  const { name, origin, axes, baseline, cells } = experiment;
+  const { name, origin, axes, baseline, figures, cells } = experiment;
   const runs = cells.flatMap((cell) => planCell(planner, name, cell));
   if (new Set(runs.map((run) => run.name)).size < runs.length) {
     throw new InputError(`${origin.file}: two cells get the same name, because of a "/" in their labels.`);
   }
   const metric = cells[0].settings.scoring.metric;
-  return { record: { format: FORMAT, name, origin, axes, baseline, metric, runs }, steps: [...planner.steps.values()] };
+  return {
+    record: { format: FORMAT, name, origin, axes, baseline, metric, figures, runs },
+    steps: [...planner.steps.values()],
+  };
 }

@@ -1,6 +1,6 @@
 import { InputError } from "@morphgrid/common";
 import { announceCoordinator, type Store, updateDatabase } from "@morphgrid/store";
-import { ensurePython, inspectPython, type PythonInfo } from "@morphgrid/trainer";
+import { ensurePython, inspectPython, type PythonInfo, type WorkerEvent } from "@morphgrid/trainer";
 import type { Observer, Outcome, Outcomes } from "./events.ts";
 import type { AttemptContext } from "./local/attempt.ts";
 import { executeLocally, type WorkerSettings } from "./local/executor.ts";
@@ -11,7 +11,7 @@ import { recordVersion } from "./record.ts";
 import { requireSlurm } from "./slurm/commands.ts";
 import { SlurmExecutor } from "./slurm/executor.ts";
 import type { Profile } from "./slurm/profile.ts";
-import { needsWorker } from "./steps/kinds.ts";
+import { kindOfStep, needsWorker } from "./steps/kinds.ts";
 import type { Step } from "./steps/step.ts";
 
 export interface RunOptions extends ResourceOptions, Omit<WorkerSettings, "python"> {
@@ -36,7 +36,7 @@ export async function runPlan(plan: Plan, store: Store, options: RunOptions): Pr
   try {
     const pending = pendingSteps(plan, store, options.models);
     options.observe({ type: "planned", steps: pending, total: plan.steps.length });
-    const outcomes = await prepareCorpora(pending, context, options);
+    const outcomes = await prepareInput(pending, context, options);
     const rest = pending.filter((step) => !outcomes.has(step.key));
     const execute = await (options.slurm
       ? readySlurm(rest, plan, context, options, options.slurm)
@@ -63,17 +63,24 @@ export async function runPlan(plan: Plan, store: Store, options: RunOptions): Pr
   }
 }
 
-/** Corpora are read first and on this machine, where a fault reaches the user at once. */
-async function prepareCorpora(
+/** Corpora, supplied tags and treebanks are read first and on this machine, where a fault reaches the user at once. */
+async function prepareInput(
   pending: readonly Step[],
   context: AttemptContext,
   { jobs }: RunOptions,
 ): Promise<Outcomes> {
-  const corpora = pending.filter((step) => step.kind === "corpus");
+  const early = pending.filter((step) => step.kind === "corpus" || (step.kind === "annotate" && !needsWorker(step)));
   const observe: Observer = (event) =>
     context.observe(event.type === "failed" ? { type: "dropped", step: event.step } : event);
-  const outcomes = await executeLocally(corpora, { ...context, observe }, new Resources({ jobs, threads: 1 }, 1));
+  const outcomes = await executeLocally(early, { ...context, observe }, new Resources({ jobs, threads: 1 }, 1));
   for (const outcome of outcomes.values()) if (outcome.status === "failed") throw outcome.error;
+  function onEvent(event: WorkerEvent): void {
+    if (event.event === "warning") observe({ type: "note", message: event.message });
+  }
+  for (const step of pending) {
+    const kind = kindOfStep(step);
+    if (kind.runsIn === "worker" && !context.signal.aborted) await kind.check?.(step, { onEvent });
+  }
   return outcomes;
 }
 

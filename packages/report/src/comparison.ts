@@ -1,27 +1,23 @@
-import { canonicalJson, groupBy, plural } from "@morphgrid/common";
+import { canonicalJson, InputError, plural, suggest } from "@morphgrid/common";
 import {
   analyseRun,
   analyseSystem,
   compareSystems,
   estimateMean,
   infer,
-  METRICS,
-  type MetricName,
   SIGNIFICANCE,
   type System,
+  scaleOf,
+  seedsToSettle,
 } from "@morphgrid/evaluation";
-import type { RunRecord } from "@morphgrid/store";
-import { type RunResult, readResult, type Study } from "./results.ts";
+import type { ExperimentRecord } from "@morphgrid/store";
+import { type RunResult, readResult } from "./results.ts";
+import { type Cell, cellsOf, countsOf, type Labels, labelsOf, type Study, scoreOf, scoreStep } from "./study.ts";
 
-type Labels = Record<string, string>;
+export const WITHIN_NOISE = "within the noise of seeds and test set";
 
-export interface Comparison {
-  cell: Labels;
-  metric: MetricName;
-  /** Finished runs. */
-  seeds: number;
-  mean: number | null;
-  /** The difference from the baseline, with its interval and p-value, corrected for `comparisons`. */
+export interface Judgement {
+  /** The difference from the baseline, with its interval and p-value, corrected for the number of comparisons. */
   delta: number | null;
   low: number | null;
   high: number | null;
@@ -29,6 +25,17 @@ export interface Comparison {
   verdict: "baseline" | "better" | "worse" | "unclear";
   /** Why the verdict is unclear. */
   reason: string | null;
+  /** For a difference within the noise: the seeds to add to both cells for a verdict, if up to 100 would give one. */
+  moreSeeds: number | null;
+}
+
+export interface Comparison extends Judgement {
+  cell: Labels;
+  metric: string;
+  lowerIsBetter: boolean;
+  /** Finished runs. */
+  seeds: number;
+  mean: number | null;
   baseline: Labels;
   comparisons: number;
   /** The 95% interval of `mean` itself. */
@@ -43,19 +50,21 @@ export interface Comparison {
   shortfalls: string[];
 }
 
-interface CellResults {
+export interface CellResults {
   labels: Labels;
   results: RunResult[];
+  scores: number[];
   system?: System;
+  lowerIsBetter: boolean;
   /** Equal for cells that were scored alike, against the same references. */
   yardstick?: string;
   copy: number | null;
   missing: string | null;
 }
 
-function describeMissing(results: readonly RunResult[]): string | null {
+function describeMissing(results: readonly RunResult[], scored: number): string | null {
   const failed = results.filter(({ status }) => status === "failed").length;
-  const unfinished = results.filter(({ status }) => status !== "done").length - failed;
+  const unfinished = results.length - scored - failed;
   const of = `of ${plural(results.length, "run")}`;
   return (
     [failed && `${failed} ${of} failed`, unfinished && `${unfinished} ${of} unfinished`].filter(Boolean).join(", ") ||
@@ -63,63 +72,94 @@ function describeMissing(results: readonly RunResult[]): string | null {
   );
 }
 
-function readCell(study: Study, runs: readonly RunRecord[], metric: MetricName): CellResults {
-  const { database, testSet } = study;
+function readCell(study: Study, { labels, runs }: Cell, metric: string): CellResults {
   const results = runs.map((run) => readResult(study, run));
-  const finished = runs.filter((_, i) => results[i][metric] !== null);
-  const copy = database.scores(runs[0].steps.copy, testSet).find((score) => score.metric === metric)?.value ?? null;
-  const cell = { labels: runs[0].cell, results, copy, missing: describeMissing(results) };
+  const finished = runs.flatMap((run) => {
+    const score = scoreOf(study, scoreStep(run, metric), metric);
+    return score ? { run, ...score } : [];
+  });
+  const scale = scaleOf(metric, finished[0]?.signature);
+  const cell = {
+    labels,
+    results,
+    scores: finished.map(({ value }) => value),
+    lowerIsBetter: scale.lowerIsBetter ?? false,
+    copy: scoreOf(study, runs[0].steps.copy, metric)?.value ?? null,
+    missing: describeMissing(results, finished.length),
+  };
   if (finished.length === 0) return cell;
-  const scored = finished.map((run) =>
-    analyseRun(METRICS[metric], database.sentenceCounts(run.steps.score, testSet, metric)),
-  );
-  const references = database.step(finished[0].steps.score)?.facts.references as Labels;
-  const signature = results[runs.indexOf(finished[0])].signatures[metric].replace(/\|version:.*/, "");
-  return { ...cell, system: analyseSystem(scored), yardstick: `${references[testSet]} ${signature}` };
+  const system = analyseSystem(finished.map(({ run }) => analyseRun(scale, countsOf(study, run, metric))));
+  const references = study.manifest(scoreStep(finished[0].run, metric))?.facts.references as Labels;
+  return {
+    ...cell,
+    system,
+    yardstick: `${references[study.testSet]} ${finished[0].signature.replace(/\|version:.*/, "")}`,
+  };
 }
 
-type Judgement = Pick<Comparison, "delta" | "low" | "high" | "p" | "verdict" | "reason">;
+/** Every cell's results by one metric, by the canonical JSON of its labels. */
+export function readCells(study: Study, metric: string): Map<string, CellResults> {
+  return new Map(cellsOf(study.record).map((cell) => [canonicalJson(cell.labels), readCell(study, cell, metric)]));
+}
 
-function judge(cell: CellResults, baseline: CellResults | undefined, comparisons: number): Judgement {
-  const unclear = (reason: string, delta: number | null = null): Judgement => ({
-    delta,
+export function judge(cell: CellResults, baseline: CellResults | undefined, comparisons: number): Judgement {
+  const open = {
+    delta: null,
     low: null,
     high: null,
     p: null,
     verdict: "unclear",
-    reason,
-  });
-  if (cell === baseline)
-    return { delta: cell.system ? 0 : null, low: null, high: null, p: null, verdict: "baseline", reason: null };
-  if (!baseline) return unclear("its baseline cell is excluded");
-  if (!cell.system) return unclear("no run has finished");
-  if (!baseline.system) return unclear("no run of the baseline has finished");
-  if (cell.yardstick !== baseline.yardstick) return unclear("it has another test set or tokeniser than the baseline");
+    reason: null,
+    moreSeeds: null,
+  } as const;
+  if (cell === baseline) return { ...open, delta: cell.system ? 0 : null, verdict: "baseline" };
+  if (!baseline) return { ...open, reason: "its baseline cell is excluded" };
+  if (!cell.system) return { ...open, reason: "no run has finished" };
+  if (!baseline.system) return { ...open, reason: "no run of the baseline has finished" };
+  if (cell.yardstick !== baseline.yardstick)
+    return { ...open, reason: "it has another test set or tokeniser than the baseline" };
   const delta = cell.system.mean - baseline.system.mean;
   // The runs that are missing may well be the bad ones.
   if (cell.missing || baseline.missing)
-    return unclear(`runs of ${cell.missing ? "this cell" : "the baseline"} are missing`, delta);
-  if (Math.min(cell.system.seeds, baseline.system.seeds) < 2) {
-    return unclear("one seed cannot show how much runs vary; use two or more", delta);
-  }
+    return { ...open, delta, reason: `runs of ${cell.missing ? "this cell" : "the baseline"} are missing` };
+  const seeds = Math.min(cell.system.seeds, baseline.system.seeds);
+  if (seeds < 2) return { ...open, delta, reason: "one seed cannot show how much runs vary; use two or more" };
   const inference = compareSystems(cell.system, baseline.system, comparisons);
-  if (inference.p < SIGNIFICANCE) return { delta, ...inference, verdict: delta > 0 ? "better" : "worse", reason: null };
-  return { delta, ...inference, verdict: "unclear", reason: "within the noise of seeds and test set" };
+  if (inference.p < SIGNIFICANCE)
+    return { ...open, delta, ...inference, verdict: delta > 0 !== cell.lowerIsBetter ? "better" : "worse" };
+  const needed = seedsToSettle(cell.system, baseline.system, comparisons);
+  return {
+    ...open,
+    delta,
+    ...inference,
+    reason: WITHIN_NOISE,
+    moreSeeds: needed === undefined ? null : needed - seeds,
+  };
 }
 
-/** Each cell against its baseline. All of an experiment's comparisons count as one family. */
-export function compareCells(study: Study, metric: MetricName): Comparison[] {
-  const groups = groupBy(study.record.runs, (run) => canonicalJson(run.cell));
-  const cells = new Map([...groups].map(([id, runs]) => [id, readCell(study, runs, metric)]));
-  const baselineLabels = (cell: CellResults): Labels => ({ ...cell.labels, ...study.record.baseline });
+/** The baseline for comparing along one axis alone: the label given, the experiment's own, or the axis's first. */
+export function baselineAlong(record: ExperimentRecord, axis: string, against?: string): Labels {
+  if (!record.axes.includes(axis))
+    throw new InputError(`${record.name} has no axis "${axis}". ${suggest(axis, record.axes)}`);
+  const labels = labelsOf(record, axis);
+  if (against !== undefined && !labels.includes(against))
+    throw new InputError(`The axis "${axis}" has no "${against}". ${suggest(against, labels)}`);
+  return { [axis]: against ?? record.baseline[axis] ?? labels[0] };
+}
+
+/** Each cell against the one with the baseline's labels and its own others. All these comparisons are one family. */
+export function compareCells(study: Study, metric: string, baseline = study.record.baseline): Comparison[] {
+  const cells = readCells(study, metric);
+  const baselineLabels = (cell: CellResults): Labels => ({ ...cell.labels, ...baseline });
   const baselineOf = (cell: CellResults): CellResults | undefined => cells.get(canonicalJson(baselineLabels(cell)));
   const comparisons = [...cells.values()].filter((cell) => (baselineOf(cell) ?? cell) !== cell).length;
   return [...cells.values()].map((cell) => {
-    const { system, results } = cell;
+    const { system, results, scores, copy, missing, lowerIsBetter } = cell;
     const interval = system && system.seeds > 1 ? infer(estimateMean(system)) : undefined;
     return {
       cell: cell.labels,
       metric,
+      lowerIsBetter,
       seeds: system?.seeds ?? 0,
       mean: system?.mean ?? null,
       ...judge(cell, baselineOf(cell), comparisons),
@@ -127,9 +167,9 @@ export function compareCells(study: Study, metric: MetricName): Comparison[] {
       comparisons,
       meanLow: interval?.low ?? null,
       meanHigh: interval?.high ?? null,
-      scores: results.flatMap((result) => result[metric] ?? []),
-      copy: cell.copy,
-      missing: cell.missing,
+      scores,
+      copy,
+      missing,
       stillImproving: results.some((result) => result.stillImproving),
       shortfalls: [...new Set(results.flatMap((result) => result.shortfalls))],
     };

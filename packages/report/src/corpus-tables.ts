@@ -1,8 +1,7 @@
 import { groupBy, plural } from "@morphgrid/common";
 import type { CheckReport, CorpusFacts, Finding } from "@morphgrid/corpora";
-import type { Study } from "./results.ts";
+import { describeShared, type Study } from "./study.ts";
 import type { Table } from "./table.ts";
-import { describeLabels } from "./verdicts.ts";
 
 export function findingsTable(findings: readonly Finding[]): Table {
   return {
@@ -27,11 +26,15 @@ export function describeStatistics(
 }
 
 /** What became of each corpus and, if there were any, what its check found. */
-export function corpusTables({ store, record }: Study): Record<string, Table> {
-  const corpora = [...groupBy(record.runs, (run) => run.steps.corpus)].map(([key, runs]) => {
-    const shared = record.axes.filter((axis) => runs.every((run) => run.cell[axis] === runs[0].cell[axis]));
-    return { cells: describeLabels(runs[0].cell, shared) || "all", manifest: store.manifest(key) };
-  });
+export function corpusTables({ manifest, record }: Study): Record<string, Table> {
+  const corpora = [...groupBy(record.runs, (run) => run.steps.corpus)].map(([key, runs]) => ({
+    cells:
+      describeShared(
+        runs.map(({ cell }) => cell),
+        record.axes,
+      ) || "all",
+    manifest: manifest(key),
+  }));
   const findings = corpora.flatMap(({ cells, manifest }) =>
     ((manifest?.facts as CorpusFacts | undefined)?.checks ?? []).flatMap(({ part, file, findings }) =>
       findingsTable(findings).rows.map((row) => [cells, file > 1 ? `${part} ${file}` : part, ...row]),

@@ -1,6 +1,10 @@
-export * from "./comparison.ts";
+export * from "./analysis-tables.ts";
+export { baselineAlong, type Comparison, compareCells } from "./comparison.ts";
 export { describeStatistics, findingsTable } from "./corpus-tables.ts";
+export * from "./correlations.ts";
 export * from "./report.ts";
-export { type RunResult, readResults, resultsTable, type Study } from "./results.ts";
+export { type RunResult, readResults, resultsTable } from "./results.ts";
+export { type Analysed, analysesOf, checkMetric, type Study } from "./study.ts";
 export * from "./table.ts";
+export * from "./tally.ts";
 export { comparisonTable } from "./verdicts.ts";

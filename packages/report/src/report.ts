@@ -1,34 +1,117 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { barFigure } from "./bars.ts";
-import type { Comparison } from "./comparison.ts";
+import { dirname, join } from "node:path";
+import { analysisTables } from "./analysis-tables.ts";
+import { type Comparison, compareCells } from "./comparison.ts";
 import { corpusTables } from "./corpus-tables.ts";
-import { renderPage } from "./page.ts";
-import { readResults, resultsTable, type Study } from "./results.ts";
-import { renderSvg } from "./svg.ts";
-import { TABLE_FORMATS } from "./table.ts";
+import { correlateMetrics, correlationTable } from "./correlations.ts";
+import { drawFigures, type Figure } from "./figures/index.ts";
+import { renderForPrint, renderSvg } from "./figures/render.ts";
+import { layoutOf } from "./layout.ts";
+import { element, escapeHtml, htmlTable, list } from "./page/html.ts";
+import { renderPage } from "./page/page.ts";
+import { provenance } from "./page/provenance.ts";
+import { translationsView } from "./page/translations.ts";
+import { type RunResult, readResults, resultsTable } from "./results.ts";
+import { scoreTable } from "./score-table.ts";
+import { analysesOf, metricsOf, type Study } from "./study.ts";
+import { type NamedTable, TABLE_FORMATS, type Table } from "./table.ts";
+import { tallyComparisons, tallyTable } from "./tally.ts";
+import { describeGaps, troubleTable } from "./trouble.ts";
 import { comparisonTable, verdictSentences } from "./verdicts.ts";
 
-/** Writes the page, the figure and the tables, and returns the page's path. */
-export async function writeReport(study: Study, comparisons: readonly Comparison[], folder: string): Promise<string> {
+export interface ReportOptions {
+  metric: string;
+  /** Leaves out PDF and PNG, which take the longest. */
+  screenOnly?: boolean;
+}
+
+type Files = Map<string, string | Buffer>;
+type Compare = (metric: string) => Comparison[];
+
+function scoreTables(study: Study, metric: string, compare: Compare, results: readonly RunResult[]): NamedTable[] {
   const { record, testSet } = study;
-  const tables = { comparison: comparisonTable(record, comparisons), runs: resultsTable(record, readResults(study)) };
-  const figure = await renderSvg(barFigure(record, comparisons, testSet));
-  const files: Record<string, string> = {
-    "scores.svg": figure,
-    "index.html": renderPage({
-      title: record.name,
-      verdicts: verdictSentences(comparisons),
-      figure,
-      tables: { [`Comparison on ${testSet}`]: tables.comparison, Runs: tables.runs, ...corpusTables(study) },
-    }),
-  };
-  for (const [name, table] of Object.entries(tables)) {
-    files[`${name}.csv`] = TABLE_FORMATS.csv(table);
-    files[`${name}.md`] = TABLE_FORMATS.markdown(table);
-    files[`${name}.tex`] = TABLE_FORMATS.latex(table);
+  const layout = layoutOf(record);
+  const grouped = layout.groups.length > 0;
+  const metrics = grouped ? [metric] : [...new Set([metric, ...metricsOf(record)])];
+  const tallies = grouped ? tallyComparisons(compare(metric), layout.series) : [];
+  const correlations = correlateMetrics(study);
+  return [
+    { name: "scores", heading: `Scores on ${testSet}`, table: scoreTable(layout, metrics.map(compare)) },
+    { name: "comparison", heading: "Against the baseline", table: comparisonTable(record, compare(metric)) },
+    ...(tallies.length > 0
+      ? [{ name: "tally", heading: "Wins, ties and losses", table: tallyTable(tallies, metric) }]
+      : []),
+    ...(correlations.runs > 0
+      ? [{ name: "correlations", heading: "How the metrics agree", table: correlationTable(correlations) }]
+      : []),
+    { name: "runs", heading: "Every run", table: resultsTable(record, results) },
+  ];
+}
+
+function addTable(files: Files, { name, table, dataOnly }: NamedTable): void {
+  files.set(`tables/${name}.csv`, TABLE_FORMATS.csv(table));
+  if (!dataOnly)
+    files.set(`tables/${name}.md`, TABLE_FORMATS.markdown(table)).set(`tables/${name}.tex`, TABLE_FORMATS.latex(table));
+}
+
+/** Adds a figure's files, and gives its HTML. Vega has escaped all text in the SVG. */
+async function addFigure(
+  files: Files,
+  { name, title, caption, spec, data }: Figure,
+  screenOnly = false,
+): Promise<string> {
+  const svg = await renderSvg(spec, title);
+  const table: Table = { columns: Object.keys(data[0]).map((key) => ({ title: key })), rows: data.map(Object.values) };
+  files.set(`${name}.svg`, svg).set(`${name}.csv`, TABLE_FORMATS.csv(table));
+  if (!screenOnly)
+    for (const [ending, bytes] of Object.entries(await renderForPrint(svg))) files.set(`${name}.${ending}`, bytes);
+  return `<figure>${svg}<figcaption><b>${escapeHtml(name)}.</b> ${escapeHtml(caption)}</figcaption></figure>`;
+}
+
+/** A long table starts folded. */
+function showTable({ heading, table }: Pick<NamedTable, "heading" | "table">): string {
+  if (table.rows.length <= 30) return `${element("h3", heading)}\n${htmlTable(table)}`;
+  return `${element("h3", heading)}\n<details>${element("summary", `${table.rows.length} rows`)}\n${htmlTable(table)}</details>`;
+}
+
+/** Writes the page, the figures and the tables, and returns the page's path. Equal results give equal bytes. */
+export async function writeReport(
+  study: Study,
+  folder: string,
+  { metric, screenOnly }: ReportOptions,
+): Promise<string> {
+  const { record } = study;
+  const compared = new Map<string, Comparison[]>();
+  const compare: Compare = (name) =>
+    compared.get(name) ?? (compared.set(name, compareCells(study, name)).get(name) as Comparison[]);
+  const [results, analysed] = [readResults(study), analysesOf(study)];
+  const scores = scoreTables(study, metric, compare, results);
+  const analyses = analysisTables(record.axes, analysed, metric);
+  const { figures, empty } = drawFigures(study, metric, compare, analysed);
+  const trouble = troubleTable(study, results);
+  const gaps = describeGaps(study, results, empty);
+
+  const files: Files = new Map();
+  for (const table of [...scores, ...analyses]) addTable(files, table);
+  const drawn: string[] = [];
+  for (const figure of figures) drawn.push(await addFigure(files, figure, screenOnly));
+  const page = renderPage(record.name, {
+    Verdict:
+      list(verdictSentences(record, compare(metric))) +
+      (gaps.length > 0 ? `\n${element("h3", "What is missing")}\n${list(gaps)}` : ""),
+    Tables: scores.map(showTable).join("\n"),
+    Figures: drawn.join("\n"),
+    Analysis: analyses.flatMap((table) => (table.dataOnly ? [] : showTable(table))).join("\n"),
+    Corpora: Object.entries(corpusTables(study))
+      .map(([heading, table]) => showTable({ heading, table }))
+      .join("\n"),
+    "Unconverged and failed runs": trouble.rows.length > 0 ? htmlTable(trouble) : element("p", "None."),
+    Translations: translationsView(study),
+    "Settings, data and versions": provenance(study),
+  });
+  for (const [name, content] of files.set("index.html", page)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
   }
-  mkdirSync(folder, { recursive: true });
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
   return join(folder, "index.html");
 }

@@ -1,19 +1,15 @@
-import { METRIC_NAMES, METRICS, type MetricName } from "@morphgrid/evaluation";
-import {
-  type Database,
-  type ExperimentRecord,
-  type RunRecord,
-  runState,
-  type Status,
-  type Store,
-} from "@morphgrid/store";
+import { scaleOf } from "@morphgrid/evaluation";
+import type { ExperimentRecord, RunRecord, Status } from "@morphgrid/store";
+import { digitsOf, metricsOf, type Study, scoreOf, scoreStep } from "./study.ts";
 import { fixed, type Table } from "./table.ts";
 
 export const STILL_IMPROVING = "still improving";
 export const STILL_IMPROVING_NOTE =
   "Still improving: dev loss fell by over 1% in the last quarter of training, so more epochs may change the ranking.";
 
-export type RunResult = Record<MetricName, number | null> & {
+export interface RunResult {
+  /** Each metric's score, or null. */
+  [metric: string]: unknown;
   run: string;
   cell: Record<string, string>;
   seed: number;
@@ -28,40 +24,38 @@ export type RunResult = Record<MetricName, number | null> & {
   /** Where a segmenter is smaller than the settings say. */
   shortfalls: string[];
   signatures: Record<string, string>;
-};
-
-/** What every view of an experiment's results starts from. */
-export interface Study {
-  store: Store;
-  database: Database;
-  record: ExperimentRecord;
-  testSet: string;
 }
 
-export function readResult({ store, database, testSet }: Study, run: RunRecord): RunResult {
-  const { status, detail = null } = runState(store, run);
-  const scores = database.scores(run.steps.score, testSet);
-  const facts = Object.values(run.steps).map((key) => database.step(key)?.facts ?? {});
-  const values = METRIC_NAMES.map((name) => [name, scores.find(({ metric }) => metric === name)?.value ?? null]);
-  const trained = (database.step(run.steps.train)?.facts ?? {}) as Record<string, number | undefined>;
+export function readResult(study: Study, run: RunRecord, metrics: readonly string[] = []): RunResult {
+  const { status, detail = null } = study.state(run);
+  const scores = metrics.map((metric) => ({ metric, ...scoreOf(study, scoreStep(run, metric), metric) }));
+  const factsOf = (role: string): Record<string, unknown> => study.manifest(run.steps[role])?.facts ?? {};
+  const trained = factsOf("train") as {
+    stillImproving?: boolean;
+    devLoss?: number;
+    devTagLoss?: number;
+    devTagAccuracy?: number;
+  };
+  const shortfalls = ["sourceSegmenter", "targetSegmenter"].flatMap((role) => factsOf(role).shortfall ?? []);
   return {
     run: run.name,
     cell: run.cell,
     seed: run.seed,
     status,
-    ...(Object.fromEntries(values) as Record<MetricName, number | null>),
+    ...Object.fromEntries(scores.map(({ metric, value }) => [metric, value ?? null])),
     detail,
-    stillImproving: facts.some(({ stillImproving }) => stillImproving === true),
+    stillImproving: trained.stillImproving ?? false,
     wordLoss: trained.devLoss ?? null,
     tagLoss: trained.devTagLoss ?? null,
     tagAccuracy: trained.devTagAccuracy ?? null,
-    shortfalls: [...new Set(facts.flatMap(({ shortfall }) => (shortfall ? String(shortfall) : [])))],
-    signatures: Object.fromEntries(scores.map(({ metric, signature }) => [metric, signature])),
+    shortfalls: [...new Set(shortfalls.map(String))],
+    signatures: Object.fromEntries(scores.flatMap(({ metric, signature }) => (signature ? [[metric, signature]] : []))),
   };
 }
 
 export function readResults(study: Study): RunResult[] {
-  return study.record.runs.map((run) => readResult(study, run));
+  const metrics = metricsOf(study.record);
+  return study.record.runs.map((run) => readResult(study, run, metrics));
 }
 
 const TAG_MEASURES = [
@@ -70,11 +64,10 @@ const TAG_MEASURES = [
   ["tagAccuracy", "dev tag accuracy"],
 ] as const;
 
-export function resultsTable({ axes }: ExperimentRecord, results: readonly RunResult[]): Table {
+export function resultsTable(record: ExperimentRecord, results: readonly RunResult[]): Table {
+  const [{ axes }, metrics] = [record, metricsOf(record)];
   const signatures = results.flatMap((result) =>
-    Object.entries(result.signatures).map(
-      ([metric, signature]) => `${METRICS[metric as MetricName].label}: ${signature}`,
-    ),
+    Object.entries(result.signatures).map(([metric, signature]) => `${scaleOf(metric).label}: ${signature}`),
   );
   const measures = results.some(({ tagLoss }) => tagLoss !== null) ? TAG_MEASURES : [];
   return {
@@ -82,7 +75,7 @@ export function resultsTable({ axes }: ExperimentRecord, results: readonly RunRe
       ...axes.map((title) => ({ title })),
       { title: "seed", format: String },
       { title: "status" },
-      ...METRIC_NAMES.map((name) => ({ title: METRICS[name].label, format: fixed(2) })),
+      ...metrics.map((name) => ({ title: scaleOf(name).label, format: fixed(digitsOf(name)) })),
       ...measures.map(([, title]) => ({ title, format: fixed(3) })),
       { title: "notes" },
     ],
@@ -90,10 +83,11 @@ export function resultsTable({ axes }: ExperimentRecord, results: readonly RunRe
       ...axes.map((axis) => result.cell[axis]),
       result.seed,
       result.status,
-      ...METRIC_NAMES.map((name) => result[name]),
+      ...metrics.map((name) => result[name] as number | null),
       ...measures.map(([key]) => result[key]),
       [result.detail, result.stillImproving && STILL_IMPROVING, ...result.shortfalls].filter(Boolean).join("; "),
     ]),
+    cells: results.map(({ cell }) => cell),
     notes: [...(results.some((result) => result.stillImproving) ? [STILL_IMPROVING_NOTE] : []), ...new Set(signatures)],
   };
 }

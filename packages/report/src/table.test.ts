@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { renderPage } from "./page.ts";
+import { htmlTable } from "./page/html.ts";
 import { signed, TABLE_FORMATS, type Table } from "./table.ts";
 
 const table: Table = {
-  columns: [{ title: "cell" }, { title: "delta", format: signed }],
+  columns: [{ title: "cell" }, { title: "delta", format: signed(2) }],
   rows: [
     ["=1+1", -1.5],
     ["<b>_&|%\\", null],
@@ -19,5 +19,5 @@ test("labels stay text in every format, and numbers stay numbers", () => {
   expect(TABLE_FORMATS.csv(table)).toContain("'=1+1,-1.5\n");
   expect(TABLE_FORMATS.markdown(table)).toContain(String.raw`\<b\>\_\&\|%\\`);
   expect(TABLE_FORMATS.latex(table)).toContain(String.raw`\textless{}b\textgreater{}\_\&\textbar{}\%\textbackslash{}`);
-  expect(renderPage({ title: "<b>", verdicts: ["<b>"], figure: "", tables: { "<b>": table } })).not.toContain("<b>");
+  expect(htmlTable(table)).not.toContain("<b>");
 });

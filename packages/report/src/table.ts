@@ -2,7 +2,14 @@ import { joinLines } from "@morphgrid/common";
 import { stringify } from "csv-stringify/sync";
 import stringWidth from "string-width";
 
-export type Value = string | number | null;
+/** A number that stands out, or has marks such as ↑ after it. CSV has the number alone. */
+interface Marked {
+  value: number;
+  bold: boolean;
+  marks: string;
+}
+
+export type Value = string | number | Marked | null;
 
 export interface Column {
   title: string;
@@ -15,24 +22,48 @@ export interface Table {
   rows: Value[][];
   /** Sentences that belong under the table. */
   notes?: string[];
+  /** The labels of the cell that each row is about. */
+  cells?: Record<string, string>[];
+}
+
+export interface NamedTable {
+  /** Of its files. */
+  name: string;
+  heading: string;
+  table: Table;
+  /** Too long to read, and so written only as CSV. */
+  dataOnly?: boolean;
+}
+
+function isMarked(value: Value | undefined): value is Marked {
+  return typeof value === "object" && value !== null;
+}
+
+export function isBold(value: Value | undefined): boolean {
+  return isMarked(value) && value.bold;
 }
 
 export const fixed =
   (digits: number) =>
   (value: number): string =>
     value.toFixed(digits);
-export const signed = (value: number): string => `${value < 0 ? "" : "+"}${value.toFixed(2)}`;
+export const signed =
+  (digits: number) =>
+  (value: number): string =>
+    `${value < 0 ? "" : "+"}${value.toFixed(digits)}`;
 export const pValue = (value: number): string => (value < 0.001 ? "<0.001" : value.toFixed(3));
 
 /** Titles, then rows, as people read them. */
 export function displayRows({ columns, rows }: Table): string[][] {
-  const show = (value: Value, i: number): string =>
-    typeof value === "number" ? (columns[i].format ?? String)(value) : (value ?? "").replace(/\p{Cc}+/gu, " ");
-  return [columns.map(({ title }) => title), ...rows.map((row) => row.map(show))];
+  function show(value: Value, i: number): string {
+    if (isMarked(value)) return show(value.value, i) + value.marks;
+    return typeof value === "number" ? (columns[i].format ?? String)(value) : (value ?? "").replace(/\p{Cc}+/gu, " ");
+  }
+  return [columns.map(({ title }, i) => show(title, i)), ...rows.map((row) => row.map(show))];
 }
 
-function align(table: Table, escapeText: (text: string) => string = String): string[][] {
-  const rows = displayRows(table).map((row) => row.map(escapeText));
+function align(table: Table, write: (text: string, value?: Value) => string = String): string[][] {
+  const rows = displayRows(table).map((row, r) => row.map((text, i) => write(text, table.rows[r - 1]?.[i])));
   const measured = rows.map((row) => row.map((text) => stringWidth(text)));
   const widths = table.columns.map((_, i) => measured.reduce((widest, row) => Math.max(widest, row[i]), 0));
   return rows.map((row, r) =>
@@ -55,12 +86,20 @@ function toText(table: Table): string {
 }
 
 function toCsv({ columns, rows }: Table): string {
-  return stringify([columns.map(({ title }) => title), ...rows], { escape_formulas: true });
+  return stringify(
+    [
+      columns.map(({ title }) => title),
+      ...rows.map((row) => row.map((value) => (isMarked(value) ? value.value : value))),
+    ],
+    { escape_formulas: true },
+  );
 }
 
 function toMarkdown(table: Table): string {
   const escapeText = (text: string): string => text.replace(/[\\`*_[\]<>|&~$]/g, "\\$&");
-  const [titles, ...rows] = align(table, escapeText);
+  const [titles, ...rows] = align(table, (text, value) =>
+    isBold(value) ? `**${escapeText(text)}**` : escapeText(text),
+  );
   const rule = titles.map(
     (title, i) => "-".repeat(Math.max(1, stringWidth(title) - 1)) + (table.columns[i].format ? ":" : "-"),
   );
@@ -77,15 +116,26 @@ const LATEX_WORDS: Record<string, string> = {
   "<": "\\textless{}",
   ">": "\\textgreater{}",
   "|": "\\textbar{}",
+  // Some of babel's languages make this active.
+  '"': "{\\textquotesingle\\textquotesingle}",
   // After a line break, these would be read as its options.
   "[": "{[}",
   "*": "{*}",
 };
 
+const LATEX_MARKS: Record<string, string> = { "↑": "\\uparrow", "↓": "\\downarrow", "†": "\\dagger" };
+
+/** Marks hang to the right of a number, so that the digits of a column line up. */
+function latexValue(text: string, value?: Value): string {
+  if (typeof value === "number") return text.replace(/^[-<]/, "$$$&$$");
+  if (!isMarked(value)) return text.replace(/[\\~^<>|[*"&%$#_{}]/g, (mark) => LATEX_WORDS[mark] ?? `\\${mark}`);
+  const number = latexValue(text.slice(0, text.length - value.marks.length), value.value);
+  const marks = [...value.marks].map((mark) => LATEX_MARKS[mark] ?? mark).join("");
+  return (value.bold ? `\\textbf{${number}}` : number) + (marks && `\\rlap{$^{${marks}}$}`);
+}
+
 function toLatex(table: Table): string {
-  const escapeText = (text: string): string =>
-    text.replace(/[\\~^<>|[*&%$#_{}]/g, (mark) => LATEX_WORDS[mark] ?? `\\${mark}`);
-  const [titles, ...rows] = align(table, escapeText).map((row) => `${row.join(" & ")} \\\\`);
+  const [titles, ...rows] = align(table, latexValue).map((row) => `${row.join(" & ")} \\\\`);
   const layout = table.columns.map(({ format }) => (format ? "r" : "l")).join("");
   const notes = (table.notes ?? []).map((note) => `% ${note.replace(/\p{Cc}+/gu, " ")}`);
   return joinLines([

@@ -1,18 +1,17 @@
 import { groupBy, plural } from "@morphgrid/common";
-import { METRICS } from "@morphgrid/evaluation";
+import { scaleOf } from "@morphgrid/evaluation";
 import type { ExperimentRecord } from "@morphgrid/store";
-import type { Comparison } from "./comparison.ts";
+import { type Comparison, WITHIN_NOISE } from "./comparison.ts";
+import { layoutOf } from "./layout.ts";
 import { STILL_IMPROVING, STILL_IMPROVING_NOTE } from "./results.ts";
+import { describeLabels, digitsOf } from "./study.ts";
 import { fixed, pValue, signed, type Table } from "./table.ts";
+import { tallyComparisons } from "./tally.ts";
 
-/** A label such as `0.1` or `true` means nothing without its axis. */
-export function describeLabels(labels: Record<string, string>, axes: readonly string[] = Object.keys(labels)): string {
-  const describe = (axis: string): string =>
-    /^([\d.e-]+|true|false|all)$/.test(labels[axis]) ? `${axis} ${labels[axis]}` : labels[axis];
-  return axes.map(describe).join(", ");
-}
+/** More sentences than this are not read. The tables have the rest. */
+const MOST_SENTENCES = 12;
 
-export function caveats(row: Comparison): string[] {
+function caveats(row: Comparison): string[] {
   const belowCopy = row.mean !== null && row.copy !== null && row.mean <= row.copy;
   return [
     row.missing,
@@ -24,6 +23,8 @@ export function caveats(row: Comparison): string[] {
 
 export function comparisonTable({ axes }: ExperimentRecord, rows: readonly Comparison[]): Table {
   const [{ metric, comparisons }] = rows;
+  const digits = digitsOf(metric);
+  const noisy = rows.some(({ reason }) => reason === WITHIN_NOISE);
   const family = comparisons > 1 ? `, corrected for ${plural(comparisons, "comparison")}` : "";
   const unclear = groupBy(
     rows.filter((row) => row.reason),
@@ -33,13 +34,14 @@ export function comparisonTable({ axes }: ExperimentRecord, rows: readonly Compa
     columns: [
       ...axes.map((title) => ({ title })),
       { title: "seeds", format: String },
-      { title: METRICS[metric].label, format: fixed(2) },
-      { title: "copy", format: fixed(2) },
-      { title: "delta", format: signed },
-      { title: "low", format: signed },
-      { title: "high", format: signed },
+      { title: scaleOf(metric).label, format: fixed(digits) },
+      { title: "copy", format: fixed(digits) },
+      { title: "delta", format: signed(digits) },
+      { title: "low", format: signed(digits) },
+      { title: "high", format: signed(digits) },
       { title: "p", format: pValue },
       { title: "verdict" },
+      ...(noisy ? [{ title: "more seeds", format: String }] : []),
       { title: "notes" },
     ],
     rows: rows.map((row) => [
@@ -52,8 +54,10 @@ export function comparisonTable({ axes }: ExperimentRecord, rows: readonly Compa
       row.high,
       row.p,
       row.verdict,
+      ...(noisy ? [row.reason === WITHIN_NOISE ? (row.moreSeeds ?? "too many") : null] : []),
       caveats(row).join("; "),
     ]),
+    cells: rows.map(({ cell }) => cell),
     notes: [
       ...[...unclear].map(([reason, cells]) => {
         const which =
@@ -61,18 +65,48 @@ export function comparisonTable({ axes }: ExperimentRecord, rows: readonly Compa
         return `Unclear (${which}): ${reason}.`;
       }),
       `Copy is the score of copying the source. Low to high is the 95% interval of delta over seeds and test sentences${family}.`,
+      ...(noisy
+        ? [
+            "More seeds, for both cells, would give a verdict if delta stays as it is. Too many is over 100: that takes a larger test set.",
+          ]
+        : []),
       ...(rows.some((row) => row.stillImproving) ? [STILL_IMPROVING_NOTE] : []),
     ],
   };
 }
 
-/** One sentence for each comparison. */
-export function verdictSentences(rows: readonly Comparison[]): string[] {
-  return rows
-    .filter((row) => row.verdict !== "baseline")
-    .map((row) => {
-      const [cell, baseline] = [describeLabels(row.cell), describeLabels(row.baseline)];
-      if (row.verdict === "unclear") return `${cell} against ${baseline} is unclear: ${row.reason}.`;
-      return `${cell} is ${row.verdict} than ${baseline}, by ${Math.abs(row.delta ?? 0).toFixed(1)} ${METRICS[row.metric].label}.`;
-    });
+function verdictSentence(row: Comparison): string {
+  const [cell, baseline] = [describeLabels(row.cell), describeLabels(row.baseline)];
+  const amount = `${Math.abs(row.delta ?? 0).toFixed(digitsOf(row.metric) - 1)} ${scaleOf(row.metric).label}`;
+  const caveat = row.stillImproving ? " It was still improving when training ended." : "";
+  if (row.verdict !== "unclear") return `${cell} is ${row.verdict} than ${baseline}, by ${amount}.${caveat}`;
+  if (row.reason !== WITHIN_NOISE) return `${cell} against ${baseline} is unclear: ${row.reason}.`;
+  const ahead = (row.delta ?? 0) > 0 !== row.lowerIsBetter;
+  const remedy =
+    row.moreSeeds === null
+      ? "Only a larger test set could settle it."
+      : `${plural(row.moreSeeds, "more seed")} might settle it.`;
+  return `${cell} is ${amount} ${ahead ? "ahead of" : "behind"} ${baseline}, which is ${WITHIN_NOISE}. ${remedy}`;
+}
+
+/** The results in plain words: sums over groups if there are any, then the clear verdicts, largest first, then the others. */
+export function verdictSentences(record: ExperimentRecord, rows: readonly Comparison[]): string[] {
+  const compared = rows.filter(({ verdict }) => verdict !== "baseline");
+  if (compared.length === 0) return ["There is nothing to compare: every cell is its own baseline."];
+  const { series, groups } = layoutOf(record);
+  const sums = (groups.length > 0 ? tallyComparisons(rows, series) : []).map(
+    ({ label, against, wins, ties, losses, untested }) =>
+      `Against ${against}, ${label} wins ${wins}, ties ${ties} and loses ${losses}${untested > 0 ? `, with ${untested} not tested yet` : ""}.`,
+  );
+  const rank = (row: Comparison): number => ["better", "worse", "unclear"].indexOf(row.verdict);
+  const ordered = compared.toSorted((a, b) => rank(a) - rank(b) || Math.abs(b.delta ?? 0) - Math.abs(a.delta ?? 0));
+  const rest = ordered.slice(MOST_SENTENCES);
+  const count = (verdict: string): number => rest.filter((row) => row.verdict === verdict).length;
+  return [
+    ...sums.slice(0, MOST_SENTENCES),
+    ...ordered.slice(0, MOST_SENTENCES).map(verdictSentence),
+    ...(rest.length > 0
+      ? [`Of the other cells, ${count("better")} are better, ${count("worse")} worse and ${count("unclear")} unclear.`]
+      : []),
+  ];
 }

@@ -22,9 +22,12 @@ function methodSchema(forBothSides: boolean): z.ZodType<MethodSettings> {
   return z.discriminatedUnion("method", [first, ...others]) as z.ZodType as z.ZodType<MethodSettings>;
 }
 
-const oneSide = methodSchema(false);
+export const oneSideSchema = methodSchema(false);
 
-export const segmentationSchema = z.union([methodSchema(true), z.strictObject({ source: oneSide, target: oneSide })]);
+export const segmentationSchema = z.union([
+  methodSchema(true),
+  z.strictObject({ source: oneSideSchema, target: oneSideSchema }),
+]);
 
 export type SegmentationSettings = z.infer<typeof segmentationSchema>;
 

@@ -7,12 +7,6 @@ import { syncDatabase } from "./sync.ts";
 
 export const DATABASE_FILE = "morphgrid.sqlite";
 
-export interface StoredScore {
-  metric: string;
-  value: number;
-  signature: string;
-}
-
 export interface StoredStep {
   key: string;
   settings: Record<string, unknown>;
@@ -34,16 +28,6 @@ export class Database {
     const rebuilt = connect(path, store);
     if (!rebuilt) throw new Error(`${path} cannot be rebuilt`);
     return new Database(rebuilt);
-  }
-
-  scores(step: string, testSet: string): StoredScore[] {
-    const query = "SELECT metric, value, signature FROM step_scores WHERE step = ? AND test_set = ?";
-    return this.sqlite.prepare(query).all(step, testSet) as StoredScore[];
-  }
-
-  sentenceCounts(step: string, testSet: string, metric: string): number[][] {
-    const query = "SELECT sentence_counts FROM step_scores WHERE step = ? AND test_set = ? AND metric = ?";
-    return JSON.parse(this.sqlite.prepare(query).pluck().get(step, testSet, metric) as string);
   }
 
   step(key: string): StoredStep | undefined {

@@ -34,5 +34,8 @@ export function mergeRecords(
   const clash = other.runs.find((run) => (recipes.get(cellOf(run)) ?? run.recipe) !== run.recipe);
   if (clash) throw new InputError(onClash(`other settings or data for ${clash.name}`));
   if (canonicalJson(known.axes) !== canonicalJson(other.axes)) throw new InputError(onClash("other axes"));
-  return { ...known, runs: [...known.runs, ...other.runs.filter((run) => !names.has(run.name))] };
+  // One part may have analyses or metrics that the other lacks.
+  const others = new Map(other.runs.map((run) => [run.name, run.steps]));
+  const shared = known.runs.map((run) => ({ ...run, steps: { ...run.steps, ...others.get(run.name), ...run.steps } }));
+  return { ...known, runs: [...shared, ...other.runs.filter((run) => !names.has(run.name))] };
 }

@@ -2,7 +2,7 @@ import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { InputError, ifPresent, listFolder, sum } from "@morphgrid/common";
 import { liveCoordinators } from "./coordinators.ts";
-import { stepKeys } from "./records.ts";
+import { resultKeys, stepKeys } from "./records.ts";
 import { stepState } from "./state.ts";
 import type { Store } from "./store.ts";
 
@@ -44,7 +44,9 @@ export function collectGarbage(
   const forgotten = new Set(forget.flatMap((name) => stepKeys(store.experiment(name))));
   const runs = store.experiments().flatMap((record) => (forget.includes(record.name) ? [] : record.runs));
   const recorded = new Set(stepKeys({ runs }));
-  const unfinished = new Set(stepKeys({ runs: runs.filter((run) => !store.hasFiles(run.steps.score)) }));
+  const unfinished = new Set(
+    stepKeys({ runs: runs.filter((run) => !resultKeys(run).every((key) => store.hasFiles(key))) }),
+  );
 
   const removals: Removal[] = [];
   function remove(place: string, name: string, reason: string, first?: () => void): void {

@@ -1,6 +1,8 @@
+export * from "./archive.ts";
 export * from "./coordinators.ts";
 export * from "./database.ts";
 export { type ExportOptions, exportExperiment } from "./export.ts";
+export * from "./figures.ts";
 export * from "./gc.ts";
 export * from "./import.ts";
 export * from "./records.ts";

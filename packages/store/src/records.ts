@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { figureSchema } from "./figures.ts";
 
 /** The version of the store's folders and JSON files, which exports share. */
 export const FORMAT = 1;
@@ -56,6 +57,7 @@ export const experimentSchema = z.object({
   /** A cell's baseline is the cell with these labels, and its own on the other axes. */
   baseline: labels,
   metric: z.string(),
+  figures: z.array(figureSchema).optional(),
   runs: z.array(runSchema),
 });
 
@@ -74,4 +76,27 @@ export function stepKeys({ runs }: Pick<ExperimentRecord, "runs">): string[] {
 /** The file of a score step that holds one row of counts for each sentence. */
 export function countsFile(testSet: string, metric: string): string {
   return `${testSet}.${metric}.tsv`;
+}
+
+/** The role of the step that scores a run by a metric that not every run has. */
+export function scoreRole(metric: string): string {
+  return `score:${metric}`;
+}
+
+export function isScoreRole(role: string): boolean {
+  return role === "score" || role.startsWith(scoreRole(""));
+}
+
+/** The steps that a run is for: its scores and its analysis. */
+export function resultKeys({ steps }: RunRecord): string[] {
+  return Object.entries(steps).flatMap(([role, key]) => (isScoreRole(role) || role === "analyse" ? key : []));
+}
+
+export function analysisFile(testSet: string): string {
+  return `${testSet}.analysis.json`;
+}
+
+/** The file of an analyse step that holds, for each line of output, the offsets where its words are cut. */
+export function cutsFile(testSet: string): string {
+  return `${testSet}.cuts.txt`;
 }

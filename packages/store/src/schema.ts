@@ -1,5 +1,5 @@
 /** Raise this when the tables change. An older database is then rebuilt from the folders. */
-export const SCHEMA_VERSION = 1;
+export const SCHEMA_VERSION = 2;
 
 /** docs/store.md describes these tables for those who query them. */
 export const SCHEMA = `
@@ -57,7 +57,7 @@ CREATE TABLE step_scores (
 CREATE VIEW scores AS
   SELECT runs.experiment, runs.name AS run, runs.cell, runs.seed, test_set, metric, value, signature
   FROM runs
-  JOIN run_steps ON run_steps.run = runs.name AND role = 'score'
+  JOIN run_steps ON run_steps.run = runs.name AND role LIKE 'score%'
   JOIN step_scores USING (step);
 PRAGMA user_version = ${SCHEMA_VERSION};
 `;

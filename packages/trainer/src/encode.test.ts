@@ -35,9 +35,9 @@ function asWorkerSees(folder: string, seed: number): { epochs: string[][]; dev: 
 sys.path.insert(0, data["worker"])
 import numpy as np, pathlib
 from morphgrid_worker.batches import BatchStream
-from morphgrid_worker.translation.corpus import Corpus, Vocabulary
+from morphgrid_worker.translation.corpus import Corpus
 folder = pathlib.Path(data["folder"])
-tokens = data["tokens"][: Vocabulary.load(folder).target_size]
+tokens = data["tokens"][: json.loads((folder / "data.json").read_text())["targetVocabulary"]]
 text = lambda pairs: [" ".join(tokens[i] for i in ids) for ids in np.split(pairs.target.values, pairs.target.offsets[1:-1])]
 stream = BatchStream(Corpus(folder, "train"), 10**6, 1, data["seed"])
 epochs = [[line for _, line in sorted(zip(stream.sentences(i)[0], text(stream.batches(i)[0])))] for i in range(3)]

@@ -96,7 +96,9 @@ export async function encodeCorpus(
     if (coder) {
       vocabulary.reserve(coder.labels);
       await writeTags(folder, `train.${side}`, read("train"), coder, size);
-      await writeTags(folder, `dev.${side}`, [heldOut], coder, size);
+      // Source tags are an input, and as noisy on dev as anywhere. Target tags are what dev is judged by.
+      const devCoder = side === "source" ? coder : new TagCoder({ ...coder.data, noise: 0 });
+      await writeTags(folder, `dev.${side}`, [heldOut], devCoder, size);
     }
     const longest = lexicon.longestSentence * (1 + (coder?.sizes.length ?? 0));
     return { piecesPerWord: lexicon.pieces / lexicon.words, longest, size, pieceCounts, coder };

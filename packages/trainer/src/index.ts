@@ -3,6 +3,7 @@ export { annotatedFile, type EncodingFacts, encodeCorpus } from "./encode.ts";
 export * from "./jobs.ts";
 export * from "./python.ts";
 export * from "./settings.ts";
+export { openSegmenter } from "./side-segmenter.ts";
 export * from "./tagger/apply.ts";
 export * from "./tagger/evaluate.ts";
 export * from "./tagger/train.ts";

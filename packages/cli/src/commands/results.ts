@@ -1,75 +1,118 @@
 import { join } from "node:path";
-import { METRIC_NAMES, type MetricName } from "@morphgrid/evaluation";
-import { findRecord, refreshJobs } from "@morphgrid/experiments";
+import { InputError } from "@morphgrid/common";
+import { declaredFigures, findArchives } from "@morphgrid/experiments";
 import {
-  type Comparison,
+  baselineAlong,
+  checkMetric,
   compareCells,
   comparisonTable,
+  correlateMetrics,
+  correlationTable,
   readResults,
   resultsTable,
   type Study,
+  tallyAllPairs,
+  tallyComparisons,
+  tallyTable,
   writeReport,
 } from "@morphgrid/report";
-import { withDatabase } from "@morphgrid/store";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { storeOf } from "../open-store.ts";
-import { addCommand, choiceOption, EXPERIMENT_HELP, type Format, formatOption, testSetOption } from "../options.ts";
+import { openStudy } from "../open-study.ts";
+import { addCommand, type Format, formatOption, RESULTS_HELP, testSetOption } from "../options.ts";
 import { print, shortPath } from "../output.ts";
 
 interface Flags {
   on: string;
-  metric?: MetricName;
+  metric?: string;
   format: Format;
-  out?: string;
 }
 
-function studyAction(show: (study: Study, flags: Flags) => unknown) {
-  return async (given: string, flags: Flags, command: Command): Promise<void> => {
-    const store = storeOf(command);
-    const record = await findRecord(store, given);
-    await refreshJobs(store);
-    await withDatabase(store, (database) => show({ store, database, record, testSet: flags.on }, flags));
-  };
+type CompareFlags = Flags & { along?: string; against?: string; tally?: boolean; allPairs?: boolean };
+
+function metricOf({ record }: Study, { metric }: Flags): string {
+  return checkMetric(record, metric?.toLowerCase() ?? record.metric);
 }
 
-function compare(study: Study, { metric }: Flags): Comparison[] {
-  return compareCells(study, metric ?? (study.record.metric as MetricName));
+async function results(given: string, flags: Flags & { correlations?: boolean }, command: Command): Promise<void> {
+  const study = await openStudy(given, flags.on, command);
+  if (flags.correlations) {
+    const found = correlateMetrics(study);
+    return print(flags.format, found.correlations, () => correlationTable(found));
+  }
+  const rows = readResults(study);
+  print(flags.format, rows, () => resultsTable(study.record, rows));
+}
+
+async function compare(given: string, flags: CompareFlags, command: Command): Promise<void> {
+  const study = await openStudy(given, flags.on, command);
+  const [{ record }, metric] = [study, metricOf(study, flags)];
+  const own = Object.keys(record.baseline);
+  const needsAxis = flags.allPairs || flags.against !== undefined;
+  const axis = flags.along ?? (needsAxis && own.length === 1 ? own[0] : undefined);
+  if (needsAxis && axis === undefined)
+    throw new InputError(`Say which axis to compare along: --along ${record.axes.join(", or ")}.`);
+  const baseline = axis === undefined ? record.baseline : baselineAlong(record, axis, flags.against);
+  if (flags.allPairs || flags.tally) {
+    const tallies = flags.allPairs
+      ? tallyAllPairs(study, metric, axis as string)
+      : tallyComparisons(compareCells(study, metric, baseline), Object.keys(baseline));
+    return print(flags.format, tallies, () => tallyTable(tallies, metric));
+  }
+  const comparisons = compareCells(study, metric, baseline);
+  print(flags.format, comparisons, () => comparisonTable(record, comparisons));
+}
+
+async function report(names: string[], flags: Flags & { out?: string }, command: Command): Promise<void> {
+  const found = [];
+  for (const given of names)
+    found.push(...(await findArchives(storeOf(command), given)).map((one) => ({ ...one, given })));
+  for (const { archive, folder, given } of found) {
+    const record = { ...archive.record, figures: await declaredFigures(given, archive.record) };
+    const study = { ...archive, record, testSet: flags.on };
+    const usual = folder ? join(folder, "report") : join("report", record.name);
+    const out = flags.out === undefined ? usual : join(flags.out, found.length > 1 ? record.name : "");
+    console.log(shortPath(await writeReport(study, out, { metric: metricOf(study, flags) })));
+  }
 }
 
 export function addCommands(program: Command): void {
-  const add = (name: string, description: string, example: string): Command =>
-    addCommand(program, name, description, example)
-      .argument("<experiment>", EXPERIMENT_HELP)
-      .addOption(testSetOption());
-  const metric = choiceOption("--metric <metric>", "default: the experiment's scoring.metric", METRIC_NAMES);
+  const metric = new Option("--metric <metric>", "default: the experiment's scoring.metric");
 
-  add("results", "print the scores of each run", "results demo --format csv")
+  addCommand(program, "results", "print the scores of each run", "results demo --format csv")
+    .argument("<experiment>", RESULTS_HELP)
+    .addOption(testSetOption())
+    .option("--correlations", "print how well the metrics agree")
     .addOption(formatOption())
-    .action(
-      studyAction((study, { format }) => {
-        const results = readResults(study);
-        print(format, results, () => resultsTable(study.record, results));
-      }),
-    );
+    .action(results);
 
-  add("compare", "compare each cell with the baseline", "compare demo --metric bleu")
+  addCommand(
+    program,
+    "compare",
+    "compare each cell with the baseline",
+    "compare demo --metric bleu",
+    "compare study --along segmentation --all-pairs",
+  )
+    .argument("<experiment>", RESULTS_HELP)
+    .addOption(testSetOption())
     .addOption(metric)
+    .option("--along <axis>", "compare along this axis alone, within each value of the others")
+    .option("--against <label>", "the baseline on that axis (default: the experiment's, or the first)")
+    .option("--tally", "sum the verdicts over the other axes, as wins, ties and losses")
+    .addOption(new Option("--all-pairs", "the same for every two labels of the axis").conflicts("against"))
     .addOption(formatOption())
-    .action(
-      studyAction((study, flags) => {
-        const comparisons = compare(study, flags);
-        print(flags.format, comparisons, () => comparisonTable(study.record, comparisons));
-      }),
-    );
+    .action(compare);
 
-  add("report", "write index.html, the figure and the tables", "report demo --out paper/demo")
+  addCommand(
+    program,
+    "report",
+    "write index.html, the figures and the tables",
+    "report demo --out paper/demo",
+    "report results",
+  )
+    .argument("<experiments...>", `${RESULTS_HELP}, or a folder of exports`)
+    .addOption(testSetOption())
     .addOption(metric)
-    .option("--out <folder>", "default: report/NAME")
-    .action(
-      studyAction(async (study, flags) => {
-        console.log(
-          shortPath(await writeReport(study, compare(study, flags), flags.out ?? join("report", study.record.name))),
-        );
-      }),
-    );
+    .option("--out <folder>", "default: report/NAME, or report/ inside an export")
+    .action(report);
 }

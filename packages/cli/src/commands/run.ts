@@ -1,5 +1,4 @@
 import { InputError, plural } from "@morphgrid/common";
-import type { MetricName } from "@morphgrid/evaluation";
 import {
   findExperiment,
   hashCorpora,
@@ -10,7 +9,7 @@ import {
   type StepCounts,
 } from "@morphgrid/experiments";
 import { compareCells, comparisonTable, writeReport } from "@morphgrid/report";
-import { type ExperimentRecord, type Store, withDatabase } from "@morphgrid/store";
+import { type ExperimentRecord, type Store, storeArchive } from "@morphgrid/store";
 import type { Command } from "commander";
 import { continueInBackground } from "../detach.ts";
 import { storeOf } from "../open-store.ts";
@@ -129,13 +128,13 @@ function summarise(name: string, { total, cached, ran, failed, blocked, stopped,
   return [`${plural(total, "step")}: ${parts.join(", ")}.`, ...advice.filter(Boolean)].join(" ");
 }
 
-function showResults(store: Store, record: ExperimentRecord, format: Format): Promise<string> {
-  return withDatabase(store, async (database) => {
-    const study = { store, database, record, testSet: "test" };
-    const comparisons = compareCells(study, record.metric as MetricName);
-    if (format !== "json") print(format, undefined, () => comparisonTable(record, comparisons));
-    const page = await writeReport(study, comparisons, store.path("reports", record.name));
-    say(`Report: ${shortPath(page)}`);
-    return page;
+async function showResults(store: Store, record: ExperimentRecord, format: Format): Promise<string> {
+  const study = { ...storeArchive(store, record), testSet: "test" };
+  if (format !== "json") print(format, undefined, () => comparisonTable(record, compareCells(study, record.metric)));
+  const page = await writeReport(study, store.path("reports", record.name), {
+    metric: record.metric,
+    screenOnly: true,
   });
+  say(`Report: ${shortPath(page)}`);
+  return page;
 }

@@ -11,8 +11,8 @@ import type { Settings } from "./schema.ts";
 import type { Path } from "./validate.ts";
 
 /**
- * Where each side's tags come from, for the sides that need any. Supplied CoNLL-U is always needed:
- * it decides what the words are, in cells without tags too.
+ * Where each side's tags come from, if it needs any. The target's serve every cell's analysis, and supplied
+ * CoNLL-U decides what the words are in cells without tags too.
  */
 export function resolveAnnotation(
   { corpus, annotation = {}, tagging = NO_TAGGING, training }: Settings,
@@ -45,7 +45,7 @@ export function resolveAnnotation(
         ["tagging", "curriculum"],
         "must tag the model's output, which supplied CoNLL-U cannot. Use a tagger or an analyser",
       );
-    return user || supplied
+    return user || supplied || side === "target"
       ? mapAnnotationFiles(annotation[code], (name, key) => locate(name, ["annotation", code, ...key]))
       : undefined;
   });

@@ -1,9 +1,11 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { InputError } from "@morphgrid/common";
-import { baseLanguage, type CorpusSettings, mapFiles, type Side } from "@morphgrid/corpora";
+import { InputError, mapValues } from "@morphgrid/common";
+import { baseLanguage, type CorpusSettings, direction, mapFiles, type Side } from "@morphgrid/corpora";
+import type { MetricCommand } from "@morphgrid/evaluation";
 import { mapSegmentationFiles, type SegmentationSettings } from "@morphgrid/segmentation";
 import type { AnnotationSettings } from "@morphgrid/tagging";
+import { type AnalysisSettings, resolveAnalysis } from "./analysis.ts";
 import { resolveAnnotation } from "./annotation.ts";
 import { mergeSettings, valueAt } from "./merge.ts";
 import type { Presets } from "./presets.ts";
@@ -32,6 +34,8 @@ export interface ResolvedCell {
   corpus: CorpusSettings;
   segmentation: SegmentationSettings;
   annotation: Record<Side, AnnotationSettings | undefined>;
+  analysis: AnalysisSettings;
+  commands: Record<string, MetricCommand | undefined>;
   /** Where the user named each of those files. */
   mentions: Map<string, Mention>;
 }
@@ -78,5 +82,11 @@ export async function resolveCell(file: Source, choices: readonly Source[], pres
     locate(name, ["segmentation", ...path], advice),
   );
   const annotation = resolveAnnotation(settings, where, locate);
-  return { settings, corpus, segmentation, annotation, mentions };
+  const target = { language: direction(corpus).target, annotation: annotation.target };
+  const analysis = await resolveAnalysis(settings.analysis, target, where, locate);
+  const commands = mapValues(settings.scoring.commands ?? {}, (command, metric) => ({
+    ...command,
+    files: command.files.map((name) => locate(name, ["scoring", "commands", metric, "files"])),
+  }));
+  return { settings, corpus, segmentation, annotation, analysis, commands, mentions };
 }

@@ -1,10 +1,12 @@
 import { basename, resolve } from "node:path";
 import { InputError, mapValues } from "@morphgrid/common";
 import { baseLanguage, formatOf } from "@morphgrid/corpora";
-import type { ExperimentRecord } from "@morphgrid/store";
+import { furtherMetrics, METRIC_NAMES } from "@morphgrid/evaluation";
+import type { ExperimentRecord, FigureSettings } from "@morphgrid/store";
 import { z } from "zod";
 import { readBaseline } from "./baseline.ts";
 import { type ResolvedCell, resolveCell } from "./cell.ts";
+import { readFigures } from "./figures.ts";
 import { type Axis, combinations, type Labels, readAxes, readExclusions } from "./grid.ts";
 import { valueAt } from "./merge.ts";
 import { applyOverride } from "./overrides.ts";
@@ -27,6 +29,7 @@ export interface Experiment {
   obtain?: string;
   axes: string[];
   baseline: Labels;
+  figures?: FigureSettings[];
   cells: Cell[];
 }
 
@@ -88,12 +91,14 @@ export async function loadExperiment(
   }
   if (cells.length === 0) throw new InputError(`${file.where(["exclude"])}: every cell is excluded.`);
   checkLanguages(cells);
+  const metrics = new Set([...METRIC_NAMES, ...cells.flatMap(({ settings }) => furtherMetrics(settings.scoring))]);
   return {
     name: nameOf(file, path),
     origin: { file: resolve(path), overrides: [...overrides], folder },
     obtain: outline.obtain,
     axes: axes.map(({ name }) => name),
     baseline: readBaseline(file, outline, axes),
+    figures: readFigures(file, outline, axes, [...metrics]),
     cells,
   };
 }

@@ -20,7 +20,7 @@ export function startsWith(path: Path, prefix: Path): boolean {
   return prefix.every((key, i) => path[i] === key);
 }
 
-const SEGMENTATION = /^segmentation(\.source|\.target)?$/;
+const SEGMENTATION = /^(segmentation(\.source|\.target)?|analysis\.synthesis)$/;
 const INPUT = /^(corpus\.(train|dev|test)|annotation\.[^.]+(\.conllu|\.treebank\.\w+)?)$/;
 
 /** The keys that tell an input's forms apart. */
@@ -44,7 +44,10 @@ export function mergeSettings(base: unknown, over: unknown, path = ""): unknown 
   if (SEGMENTATION.test(path) && typeof over === "string") return mergeSettings(base, { method: over }, path);
   if (path === "tagging" && over === "none") return {};
   // A heading with every line under it commented out.
-  if (over === null && /^(model|training|decoding|scoring|segmentation|annotation|tagging|corpus\.clean)$/.test(path))
+  if (
+    over === null &&
+    /^(model|training|decoding|scoring|segmentation|annotation|tagging|analysis|corpus\.clean)$/.test(path)
+  )
     return base;
   if (!isRecord(over)) return over;
   let under = isRecord(base) ? base : {};

@@ -8,7 +8,7 @@ import { readYaml, type Source } from "./yaml-file.ts";
 const DEFAULT_PRESET = "tiny";
 
 export function presetNames(): string[] {
-  return listFolder(shippedPath("configs")).map((file) => file.replace(/\.yaml$/, ""));
+  return listFolder(shippedPath("configs")).flatMap((file) => /^(.*)\.yaml$/.exec(file)?.[1] ?? []);
 }
 
 /** Loads what files extend, each once. */

@@ -1,10 +1,11 @@
 import { corpusSchema, languageSchema } from "@morphgrid/corpora";
 import { scoringSchema } from "@morphgrid/evaluation";
 import { METHODS, segmentationSchema } from "@morphgrid/segmentation";
-import { nameSchema } from "@morphgrid/store";
+import { figureSchema, nameSchema } from "@morphgrid/store";
 import { annotationSchema, taggingSchema } from "@morphgrid/tagging";
 import { decodingSchema, modelSchema, trainingSchema } from "@morphgrid/trainer";
 import { z } from "zod";
+import { analysisSchema } from "./analysis.ts";
 
 export const seedSchema = z
   .int()
@@ -21,6 +22,7 @@ export const settingsSchema = z.strictObject({
   training: trainingSchema,
   decoding: decodingSchema.prefault({}),
   scoring: scoringSchema.prefault({}),
+  analysis: analysisSchema.optional(),
   seed: seedSchema.default(1),
 });
 
@@ -46,6 +48,7 @@ const outline = {
     .describe("Cells to leave out")
     .nullish(),
   baseline: z.record(z.string(), label).describe("The label that each cell is compared with, by axis").nullish(),
+  figures: z.array(figureSchema).max(100).describe("What to draw. By default, all that the results allow").nullish(),
 };
 
 /** Settings are checked cell by cell, once presets and axes have been merged in. */

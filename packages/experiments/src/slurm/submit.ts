@@ -33,10 +33,18 @@ function shellQuote(text: string): string {
   return `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
 
-/** A run trains, translates and scores in one job, so that it queues once. Shared steps get a job each. */
+/**
+ * A run trains, translates and is scored in one job, so that it queues once. Shared steps get a job each, and so
+ * does a step that needs something which is submitted after its run's job.
+ */
 export function groupIntoJobs(steps: readonly Step[]): Step[][] {
-  const leaders = new Map<string, string>();
-  for (const { key, inputs } of steps) leaders.set(key, leaders.get(inputs.translate ?? inputs.train) ?? key);
+  /** The position of the first step in each step's job. */
+  const leaders = new Map<string, number>();
+  for (const [position, { key, inputs }] of steps.entries()) {
+    const wanted = leaders.get(inputs.translate ?? inputs.train) ?? position;
+    const inTime = Object.values(inputs).every((input) => (leaders.get(input) ?? -1) <= wanted);
+    leaders.set(key, inTime ? wanted : position);
+  }
   return [...groupBy(steps, (step) => leaders.get(step.key)).values()];
 }
 

@@ -43,7 +43,7 @@ const CHARACTERS_AT_ONCE = 1_000_000;
 
 type Open = (path: string, language: string, runJob: RunJob, hooks?: JobHooks) => Promise<Annotator>;
 
-const ANNOTATORS: Record<Exclude<AnnotateSettings["from"], "conllu">, Open> = {
+export const ANNOTATORS: Record<Exclude<AnnotateSettings["from"], "conllu">, Open> = {
   async tagger(path, _, runJob, hooks) {
     const tagger = new Tagger(path, runJob, hooks);
     return onOurWords((sentences) => tagger.tag(sentences));
@@ -76,6 +76,7 @@ export const annotate: WorkerKind<AnnotateSettings> = {
   portable: false,
   runsIn: "worker",
   resumes: false,
+  isIdle: ({ from }) => from !== "tagger",
   async perform({ step, inputs, out }, runJob, hooks) {
     const { side, language, from, files } = step.settings;
     const paths = inputs.tagger ? [join(inputs.tagger, MODEL_FILE)] : [];

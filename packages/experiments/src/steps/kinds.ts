@@ -1,6 +1,8 @@
+import { analyse } from "./analyse.ts";
 import { annotate } from "./annotate.ts";
 import { corpus } from "./corpus.ts";
 import { encode } from "./encode.ts";
+import { lemmatise } from "./lemmatise.ts";
 import { review } from "./review.ts";
 import { score } from "./score.ts";
 import { segmenter } from "./segmenter.ts";
@@ -9,7 +11,19 @@ import { tagger } from "./tagger.ts";
 import { train } from "./train.ts";
 import { translate } from "./translate.ts";
 
-export const KINDS = { corpus, tagger, annotate, segmenter, encode, train, review, translate, score };
+export const KINDS = {
+  corpus,
+  tagger,
+  annotate,
+  segmenter,
+  encode,
+  train,
+  review,
+  translate,
+  score,
+  lemmatise,
+  analyse,
+};
 
 /** In the order of the chain. */
 export const STEP_KINDS = Object.keys(KINDS);
@@ -30,7 +44,8 @@ export function settingsOf<Name extends KindName>(
 }
 
 export function needsWorker(step: Step): boolean {
-  return kindOfStep(step).runsIn === "worker";
+  const kind = kindOfStep(step);
+  return kind.runsIn === "worker" && !kind.isIdle?.(step.settings);
 }
 
 /** Whether it saves its state, and so loses nothing by being stopped. */

@@ -53,6 +53,10 @@ export interface WorkerKind<Settings> extends CommonTraits {
   runsIn: "worker";
   /** Whether `out` still holds what an earlier attempt left there. */
   resumes: boolean;
+  /** Whether these settings leave the worker nothing to do, so that the step needs neither Python nor a GPU. */
+  isIdle?(settings: Settings): boolean;
+  /** Fetches and checks what the user supplied, on the coordinator and before any training. */
+  check?(step: Step<Settings>, hooks: JobHooks): Promise<void>;
   perform(context: StepContext<Settings>, runJob: RunJob, hooks: JobHooks): Promise<StepResult>;
 }
 

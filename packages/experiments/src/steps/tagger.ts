@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { type FileRef, fetchFile } from "@morphgrid/corpora";
 import type { AnnotationSettings } from "@morphgrid/tagging";
-import { type JobHooks, type TaggerResult, trainTagger } from "@morphgrid/trainer";
+import { type JobHooks, readTreebanks, type TaggerRequest, type TaggerResult, trainTagger } from "@morphgrid/trainer";
 import { checkUnchanged } from "./files.ts";
 import type { Step, WorkerKind } from "./step.ts";
 import { trainOnce } from "./train.ts";
@@ -22,23 +22,23 @@ export function locateFile(
   return fetchFile(typeof file === "string" ? paths[file] : file, settings.language, { say });
 }
 
+async function requestOf(step: Step<TaggerStepSettings>, hooks: JobHooks): Promise<TaggerRequest> {
+  const { train, dev, vectors, ...settings } = step.settings.treebank;
+  const locate = (file: FileRef): Promise<string> => locateFile(step, file, hooks);
+  return { train: await locate(train), dev: await locate(dev), vectors: vectors && (await locate(vectors)), settings };
+}
+
 export const tagger: WorkerKind<TaggerStepSettings> = {
-  version: 1,
+  version: 2,
   portable: false,
   runsIn: "worker",
   resumes: true,
+  async check(step, hooks) {
+    await readTreebanks(await requestOf(step, hooks));
+  },
   async perform({ step, out }, runJob, hooks) {
-    const { train, dev, vectors, ...settings } = step.settings.treebank;
-    const locate = (file: FileRef): Promise<string> => locateFile(step, file, hooks);
-    const {
-      curve,
-      seconds,
-      stillImproving: _,
-      ...facts
-    } = await trainOnce<TaggerResult>(out, async () => {
-      const files = { train: await locate(train), dev: await locate(dev), vectors: vectors && (await locate(vectors)) };
-      return trainTagger({ ...files, settings }, out, runJob, hooks);
-    });
+    const train = async (): Promise<TaggerResult> => trainTagger(await requestOf(step, hooks), out, runJob, hooks);
+    const { curve, seconds, stillImproving: _, ...facts } = await trainOnce(out, train);
     await checkUnchanged(step.paths ?? {}).catch((error) => {
       rmSync(out, { recursive: true });
       throw error;

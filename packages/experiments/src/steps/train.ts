@@ -34,6 +34,8 @@ export const train: WorkerKind<TrainingJob> = {
       writeTrainingJob(out, { data: inputs.encode, previous: inputs.previous, weights: inputs.review }, step.settings);
       return runJob<TrainingResult>(out, hooks);
     });
-    return describeTraining(result);
+    // A round's result counts the time of the rounds before it too.
+    const earlier = inputs.previous ? readJson<TrainingResult>(join(inputs.previous, RESULT_FILE)).seconds : 0;
+    return describeTraining({ ...result, seconds: result.seconds - earlier });
   },
 };

@@ -1,4 +1,4 @@
-import { detach, foldCase } from "@morphgrid/common";
+import { detach, foldCase, InputError } from "@morphgrid/common";
 import { type Analysis, NOTHING } from "../analysis.ts";
 import type { Analyser } from "../apertium/analyser.ts";
 import { lemmaOf, readUnits, tagsOfReading } from "../apertium/stream.ts";
@@ -41,6 +41,10 @@ export async function fromStream(path: string, language: string): Promise<Annota
       own.set(detach(reading), (own.get(reading) ?? 0) + 1);
     }
   }
+  if (votes.size === 0)
+    throw new InputError(
+      `${path}:1: no word has both its spelling and a reading, as ^evler/ev<n><pl>$ has. apertium-tagger needs -p for that.`,
+    );
   const analyses = new Map(
     [...votes].map(([word, own]) => [word, analysisOf(word, [...own].reduce((a, b) => (b[1] > a[1] ? b : a))[0])]),
   );

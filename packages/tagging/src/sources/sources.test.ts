@@ -45,6 +45,16 @@ test.each([
   ).rejects.toThrow(message);
 });
 
+test("sentences that differ only in their spaces each get their own tokens", async () => {
+  const rows = [row("1 Hiç _ ADV"), row("2 bir _ NUM"), "", row("1 Hiçbir _ DET")];
+  const sentences = await (await readSupplied([fileWith(rows)]))(["Hiçbir", "Hiç bir"]);
+  expect(sentences.map(({ analyses }) => analyses.map(({ upos }) => upos))).toEqual([["DET"], ["ADV", "NUM"]]);
+});
+
+test("a stream without surface forms is refused", async () => {
+  await expect(fromStream(fileWith(["^ev<n><pl>$"]), "tr")).rejects.toThrow("apertium-tagger needs -p");
+});
+
 test("any cut of a line into supplied tokens gives the line back, in words without spaces", async () => {
   const token = fc
     .string({ unit: fc.constantFrom(..."ab<>@￭😀. \u00a0"), minLength: 1, maxLength: 4 })

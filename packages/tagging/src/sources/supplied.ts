@@ -7,6 +7,9 @@ const SPACE = /\p{White_Space}/u;
 /** Segmented text has this for a missing space, and can only hold it as a word of its own. */
 const GLUE = "￭";
 
+/** How many ways of cutting one spelling are kept. */
+const MAX_CUTS = 100;
+
 function squeeze(text: string): string {
   return text.replace(/\p{White_Space}+/gu, "");
 }
@@ -29,6 +32,20 @@ function cutLine(line: string, tokens: readonly Token[]): Required<AnnotatedSent
   }
   sentence.spaces.push(line.slice(at));
   return sentence;
+}
+
+function formsOf(tokens: readonly Token[]): string {
+  return tokens.map(({ form }) => form).join("\t");
+}
+
+/** Of sentences that differ only in where their tokens end, the one that keeps closest to the line's spaces. */
+function bestCut(line: string, candidates: readonly Token[][]): Required<AnnotatedSentence> {
+  const cuts = candidates.map((tokens) => {
+    const sentence = cutLine(line, tokens);
+    const splitTokens = sentence.words.length - tokens.length;
+    return { sentence, misfits: splitTokens + sentence.spaces.filter((space) => space === "").length };
+  });
+  return cuts.reduce((best, cut) => (cut.misfits < best.misfits ? cut : best)).sentence;
 }
 
 function agreement(a: string, b: string): { start: number; total: number } {
@@ -75,7 +92,7 @@ async function explainMissing(paths: readonly string[], line: string): Promise<I
 
 /** Finds each line among the sentences of CoNLL-U files by its spelling, so that cleaning and splitting shift nothing. */
 export async function readSupplied(paths: readonly string[]): Promise<Annotator> {
-  const bySpelling = new Map<string, Token[]>([["", []]]);
+  const bySpelling = new Map<string, Token[][]>([["", [[]]]]);
   const distinct = new Map<string, Token>();
   function shared(token: Token): Token {
     const key = Object.values(token).join("\t");
@@ -88,7 +105,9 @@ export async function readSupplied(paths: readonly string[]): Promise<Annotator>
       for (const sentence of sentences) {
         const tokens = surfaceTokens(sentence).map((token) => shared(mergeWords(token)));
         const spelling = squeeze(tokens.map(({ form }) => form).join(""));
-        if (!bySpelling.has(spelling)) bySpelling.set(spelling, tokens);
+        const known = bySpelling.get(spelling) ?? [];
+        const isNew = known.every((other) => formsOf(other) !== formsOf(tokens));
+        if (isNew && known.length < MAX_CUTS) bySpelling.set(spelling, [...known, tokens]);
         tagged ||= tokens.some((token) => tagsOf(token).length > 0);
       }
     }
@@ -97,6 +116,6 @@ export async function readSupplied(paths: readonly string[]): Promise<Annotator>
   return async (lines) => {
     const missing = lines.find((line) => !bySpelling.has(squeeze(line)));
     if (missing !== undefined) throw await explainMissing(paths, missing);
-    return lines.map((line) => cutLine(line, bySpelling.get(squeeze(line)) as Token[]));
+    return lines.map((line) => bestCut(line, bySpelling.get(squeeze(line)) as Token[][]));
   };
 }

@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { InputError, sum, writeJson } from "@morphgrid/common";
+import { InputError, mapValues, sum, writeJson } from "@morphgrid/common";
 import { surfaceTokens, type TreebankSentence } from "@morphgrid/corpora";
 import {
   Classes,
@@ -39,12 +39,20 @@ function bothReadings(sentence: TreebankSentence): Token[][] {
   return tokens.length < words.length ? [words, tokens.map(mergeWords)] : [words];
 }
 
-async function readTreebanks({ train, dev, settings }: TaggerRequest): Promise<Token[][][]> {
-  const parts = [(await readTaggedTreebank(train)).flatMap(bothReadings), (await readTaggedTreebank(dev)).map(wordsOf)];
-  if (settings.unimorph) return parts.map((sentences) => sentences.map((tokens) => tokens.map(toUniMorph)));
-  const [inTrain, inDev] = parts.map((sentences) => sentences.some((tokens) => tokens.some(isUniMorph)));
-  if (inTrain !== inDev) {
-    const [first, second] = inTrain ? [train, dev] : [dev, train];
+/** Each word and each multiword token once, so that a word which occurs once stays rare. */
+function eachOnce(sentence: TreebankSentence): Token[] {
+  const merged = surfaceTokens(sentence).filter(({ words }) => words.length > 1);
+  return [...wordsOf(sentence), ...merged.map(mergeWords)];
+}
+
+export async function readTreebanks(request: TaggerRequest): Promise<Record<"train" | "counted" | "dev", Token[][]>> {
+  const [train, dev] = [await readTaggedTreebank(request.train), await readTaggedTreebank(request.dev)];
+  const parts = { train: train.flatMap(bothReadings), counted: train.map(eachOnce), dev: dev.map(wordsOf) };
+  if (request.settings.unimorph)
+    return mapValues(parts, (sentences) => sentences.map((tokens) => tokens.map(toUniMorph)));
+  const uses = mapValues(parts, (sentences) => sentences.some((tokens) => tokens.some(isUniMorph)));
+  if (uses.train !== uses.dev) {
+    const [first, second] = uses.train ? [request.train, request.dev] : [request.dev, request.train];
     throw new InputError(`${first} has UniMorph tags, and ${second} has not. The option "unimorph" converts UD's.`);
   }
   return parts;
@@ -58,10 +66,10 @@ export async function trainTagger(
   hooks?: JobHooks,
 ): Promise<TaggerResult> {
   const { unimorph: _, epochs, learningRate, maxVectors, seed, ...model } = request.settings;
-  const [train, dev] = await readTreebanks(request);
+  const { train, counted, dev } = await readTreebanks(request);
   const vectors = request.vectors ? await readVectors(request.vectors, maxVectors) : NO_VECTORS;
   const classes = new Classes(casingLanguage(train));
-  const lexicon = classes.learn(train, vectors.words);
+  const lexicon = classes.learn(counted, vectors.words);
   const encoder = new TaggerEncoder(lexicon);
   const data = join(folder, "data");
   mkdirSync(data, { recursive: true });

@@ -6,7 +6,7 @@ import torch
 from morphgrid_worker.data import Ragged
 from morphgrid_worker.dispatch import run_job, start_training
 from morphgrid_worker.job import Job, ModelSettings
-from morphgrid_worker.synthetic import write_job
+from morphgrid_worker.synthetic import save_ragged, write_job
 from morphgrid_worker.tensor_files import load_tensors
 from morphgrid_worker.translation.corpus import Pairs
 from morphgrid_worker.translation.translator import Translator, Vocabulary
@@ -60,3 +60,33 @@ def small_model(pieces=20, seed=0, architecture="transformer"):
     with torch.no_grad():
         model.embeddings *= 4
     return model
+
+
+def make_tagger_job(folder, **training):
+    """A treebank of 40 words, of 1 to 20 characters, whose last character gives the tag set and the script."""
+    random, data = np.random.default_rng(0), folder / "data"
+    data.mkdir(parents=True)
+    words = [random.integers(1, 5, 1 + i // 2) for i in range(40)]
+    classes, zeros = np.array([word[-1] - 1 for word in words]), np.zeros(40, np.int64)
+    for part, count in (("train", 200), ("dev", 30)):
+        lengths = random.integers(1, 8, count)
+        save_ragged(data, part, random.integers(40, size=lengths.sum()), lengths)
+        save_ragged(data, f"{part}.characters", np.concatenate(words), np.array([len(word) for word in words]))
+        for name in ("set", "script"):
+            save_ragged(data, f"{part}.{name}.hints", random.integers(32, size=40), zeros + 1)
+        for name, column in {
+            "word": zeros,
+            "stem": zeros,
+            "vector": zeros + 1,
+            "set": classes,
+            "script": classes,
+        }.items():
+            np.save(data / f"{part}.{name}.npy", column)
+    save_ragged(data, "members", np.array([0, 4, 1, 4, 2, 4, 3, 4]), np.full(4, 2))
+    np.save(data / "vectors.npy", np.ones(4, np.float32))
+    (data / "lexicon.json").write_text("{}")
+    model = {"width": 16, "characterWidth": 8, "layers": 2, "dropout": 0.1, "wordDropout": 0.1}
+    inventory = {"characters": 5, "words": 1, "tags": 4, "categories": 1, "sets": 4, "scripts": 4}
+    inventory |= {"vectors": 2, "vectorWidth": 2}
+    training = TRAINING | {"maxEpochs": 6, "learningRate": 0.02} | training
+    return write_job(folder, data, model, training, task="trainTagger", inventory=inventory)

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import torch
 
-from helpers import lists, make_job, outcome, random_pairs, run, small_model, start
+from helpers import lists, make_job, make_tagger_job, outcome, random_pairs, run, small_model, start
 from morphgrid_worker.device import choose_device
 from morphgrid_worker.dispatch import run_job
 from morphgrid_worker.graphs import own_stream
@@ -51,6 +51,12 @@ def test_tagged_models_follow_the_cpu(tmp_path, tagged_data, architecture, shari
     spec = {"tagging": {"approach": approach, "sharing": sharing, "weight": "gradnorm"}}
     folder = make_job(tmp_path, tagged_data, spec=spec, architecture=architecture, dropout=0, precision="fp32")
     torch.testing.assert_close(losses(start(folder, "cuda"), 10), losses(start(folder), 10), rtol=1e-2, atol=0)
+
+
+def test_recurrent_models_learn_in_bf16(tmp_path, plain_data):
+    assert run(make_tagger_job(tmp_path / "tagger"), "cuda")[-1]["result"]["devTagAccuracy"] > 0.95
+    run(make_job(tmp_path / "translator", plain_data, architecture="recurrent"), "cuda")
+    assert dev_losses(tmp_path / "translator")[-1] < 0.8 * dev_losses(tmp_path / "translator")[0]
 
 
 def test_a_step_never_waits_for_the_gpu(tmp_path, pooled_data):

@@ -1,0 +1,160 @@
+import { InputError, joinLines } from "@morphgrid/common";
+import { languageSchema, readColumns, tokenize } from "@morphgrid/corpora";
+import { analyseOutput, countForms, defaultTokenizer, morphologyOf } from "@morphgrid/evaluation";
+import { ANNOTATORS, findRun, readFusionRules, shippedFusionRules, validate, withWorker } from "@morphgrid/experiments";
+import {
+  type Analysed,
+  analysesOf,
+  analysisTables,
+  type NamedTable,
+  type Study,
+  TABLE_FORMATS,
+} from "@morphgrid/report";
+import type { AnnotatedSentence } from "@morphgrid/tagging";
+import { type Command, Option } from "commander";
+import { storeOf } from "../open-store.ts";
+import { openStudy } from "../open-study.ts";
+import {
+  addCommand,
+  choiceOption,
+  deviceOption,
+  type Format,
+  formatOption,
+  RESULTS_HELP,
+  testSetOption,
+} from "../options.ts";
+import { say, write } from "../output.ts";
+import { openModel, trustOption } from "./segment/flags.ts";
+
+const TAG_SOURCES = ["tagger", "analyser", "analyses"] as const;
+const TABLES = ["errors", "length", "frequency", "pos", "feature", "synthesis", "fusion", "regression", "accuracy"];
+
+interface FileFlags extends Partial<Record<(typeof TAG_SOURCES)[number], string>> {
+  hyp?: string[];
+  ref?: string;
+  language?: string;
+  train?: string[];
+  wordList?: string[];
+  segmenter?: string;
+  fusion?: string;
+  trust?: boolean;
+}
+
+interface Flags extends FileFlags {
+  on: string;
+  table?: string;
+  device: "auto" | "cpu" | "cuda";
+  format: Format;
+}
+
+async function annotate(texts: string[][], language: string, flags: Flags): Promise<AnnotatedSentence[][]> {
+  const from = TAG_SOURCES.find((name) => flags[name]);
+  if (!from) return texts.map((lines) => lines.map(tokenize));
+  return withWorker({ device: flags.device, say }, async (runJob) => {
+    const sentences = await (await ANNOTATORS[from](flags[from] as string, language, runJob))(texts.flat());
+    return texts.map(({ length }) => sentences.splice(0, length));
+  });
+}
+
+async function analyseFiles(flags: Flags): Promise<Analysed[]> {
+  const { hyp, ref, train, wordList } = flags;
+  if (!hyp || !ref || !flags.language)
+    throw new InputError("Name an experiment or a run, or give --hyp, --ref and --language.");
+  const language = validate(languageSchema, flags.language, () => "--language");
+  const tagged = TAG_SOURCES.some((name) => flags[name]);
+  if (flags.fusion && !tagged) throw new InputError("--fusion needs tags: add --tagger.");
+  const texts = await readColumns([ref, ...hyp]);
+  if (texts[0].length === 0) throw new InputError(`${ref} is empty.`);
+  const rules = flags.fusion ?? shippedFusionRules(language);
+  const segmenter = flags.segmenter ? await openModel(flags.segmenter, flags) : undefined;
+  const yardsticks = {
+    language,
+    tokenize: defaultTokenizer(language),
+    frequencies: train && (await countForms(train, language)),
+    wordList: wordList && (await countForms(wordList, language)),
+    ...morphologyOf(segmenter, rules ? await readFusionRules(rules) : undefined),
+  };
+  const [references, ...outputs] = await annotate(texts, language, flags);
+  await segmenter?.prepare?.(references.flatMap(({ words }) => words));
+  return outputs.map((output, i) => ({
+    labels: { system: hyp[i] },
+    analyses: [analyseOutput(output, references, yardsticks)],
+  }));
+}
+
+/** An experiment's results, or a single run's. */
+async function openRuns(given: string, testSet: string, command: Command): Promise<Study> {
+  const records = storeOf(command).experiments();
+  const isRun = (name: string): boolean => `/${name}/`.includes(`/${given}/`);
+  if (records.some(({ name }) => name === given) || !records.some(({ runs }) => runs.some(({ name }) => isRun(name))))
+    return openStudy(given, testSet, command);
+  const run = findRun(
+    records.flatMap(({ runs }) => runs),
+    given,
+  );
+  const study = await openStudy(run.name.split("/")[0], testSet, command);
+  return { ...study, record: { ...study.record, runs: [run] } };
+}
+
+function formatTables(all: NamedTable[], systems: Analysed[], { table: wanted, format }: Flags): string {
+  if (format === "json") return `${JSON.stringify(systems, null, 2)}\n`;
+  const tables = all.filter(({ name, dataOnly }) => (wanted ? name === wanted : !dataOnly));
+  if (tables.length === 0)
+    throw new InputError(
+      `The table "${wanted}" would be empty: it needs tags, training text or larger groups of words.`,
+    );
+  if (format === "csv" && !wanted)
+    throw new InputError(`CSV holds one table. Add --table, with one of ${all.map(({ name }) => name).join(", ")}.`);
+  const mark = { text: "", csv: "", markdown: "## ", latex: "% " }[format];
+  const texts = tables.map(
+    ({ heading, table }) => (wanted ? "" : joinLines([mark + heading, ""])) + TABLE_FORMATS[format](table),
+  );
+  return texts.join("\n");
+}
+
+async function analyse(given: string | undefined, flags: Flags, command: Command): Promise<void> {
+  if (given === undefined) {
+    const systems = await analyseFiles(flags);
+    return write(formatTables(analysisTables(["system"], systems, "chrf++"), systems, flags));
+  }
+  const stray = command.options.find((option) => option.helpGroupHeading && option.attributeName() in flags);
+  if (stray)
+    throw new InputError(
+      `${stray.long} is for files. For an experiment, set annotation and analysis in its file, and run it again.`,
+    );
+  const study = await openRuns(given, flags.on, command);
+  const systems = analysesOf(study);
+  if (systems.length === 0)
+    throw new InputError(`Nothing of ${given} is analysed yet. "morphgrid run" analyses each run as it finishes.`);
+  await write(formatTables(analysisTables(study.record.axes, systems, study.record.metric), systems, flags));
+}
+
+export function addCommands(program: Command): void {
+  const tagSource = (flags: string, description: string, name: string): Option =>
+    new Option(flags, description).conflicts(TAG_SOURCES.filter((other) => other !== name));
+  addCommand(
+    program,
+    "analyse",
+    "show what kinds of error an experiment, a run or any system's output has",
+    "analyse demo",
+    "analyse --hyp a.tr b.tr --ref test.tr --language tr --train train.tr --tagger tr.tagger",
+  )
+    .argument("[what]", `a run, ${RESULTS_HELP}`)
+    .addOption(testSetOption())
+    .addOption(choiceOption("--table <name>", "print this table alone", TABLES))
+    .addOption(formatOption())
+    .addOption(deviceOption())
+    .optionsGroup("For the output of other toolkits:")
+    .option("--hyp <files...>", "one file for each system")
+    .option("--ref <file>", "the reference")
+    .option("--language <code>", "theirs, such as tr")
+    .option("--train <files...>", "the target side of the training text, for word frequencies")
+    .option("--word-list <files...>", "words that exist: lists, or any text")
+    .addOption(tagSource("--tagger <model>", 'for lemmas and tags; from "tag train"', "tagger"))
+    .addOption(tagSource("--analyser <file>", "or an Apertium analyser", "analyser"))
+    .addOption(tagSource("--analyses <file>", "or its saved output", "analyses"))
+    .option("--segmenter <model>", "its pieces count as morphemes (default: tags are counted)")
+    .addOption(trustOption())
+    .option("--fusion <file>", "paradigms; those of Spanish come with morphgrid")
+    .action(analyse);
+}

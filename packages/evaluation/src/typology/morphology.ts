@@ -1,0 +1,18 @@
+import type { Yardsticks } from "../analysis/analyse.ts";
+import { endingFinder, type FusionRules } from "./fusion.ts";
+import { countMorphemes } from "./synthesis.ts";
+
+/** How to measure a word. Its morphemes are a segmenter's pieces or, without a segmenter, an estimate from its tags. */
+export function morphologyOf(
+  segmenter?: { split(word: string): string[] },
+  rules?: FusionRules,
+): Pick<Yardsticks, "morphemes" | "fusion"> {
+  const endingOf = rules && endingFinder(rules);
+  return {
+    morphemes({ written, analysis }) {
+      if (segmenter) return segmenter.split(written).length;
+      return analysis && analysis.upos !== "unknown" ? countMorphemes(analysis) : undefined;
+    },
+    fusion: ({ analysis }) => analysis && endingOf?.(analysis)?.fusion,
+  };
+}

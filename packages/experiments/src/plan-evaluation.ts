@@ -1,0 +1,67 @@
+import { basename } from "node:path";
+import { baseLanguage, direction } from "@morphgrid/corpora";
+import { defaultTokenizer, furtherMetrics, type ScoringSettings } from "@morphgrid/evaluation";
+import { scoreRole } from "@morphgrid/store";
+import type { Cell } from "./file/load.ts";
+import { planSegmenters } from "./plan-segmenters.ts";
+import type { Planner, Roles } from "./planner.ts";
+import type { ScoreSettings } from "./steps/score.ts";
+
+export function scoreSettingsOf({ corpus, settings }: Cell): ScoringSettings {
+  return { tokenize: settings.scoring.tokenize ?? defaultTokenizer(baseLanguage(direction(corpus).target)) };
+}
+
+interface Inputs {
+  corpus: string;
+  /** The annotate step of the target side, if it can tag new text. */
+  targetTags?: string;
+  segmenter: string;
+  /** How that segmenter is applied. */
+  applied: Record<string, unknown>;
+}
+
+/** Plans what a cell's runs share, and gives a function that plans the scores and analysis of one run's output. */
+export function planEvaluation(
+  planner: Planner,
+  cell: Cell,
+  inputs: Inputs,
+): (label: string, translate: string) => Roles {
+  const { corpus, targetTags, segmenter } = inputs;
+  const languages = direction(cell.corpus);
+  const scoring = scoreSettingsOf(cell);
+  const { wordLists, synthesis, fusion } = cell.analysis;
+  const references =
+    targetTags && planner.add("lemmatise", `the ${languages.target} references`, {}, { corpus, targetTags });
+  const counter = synthesis && planSegmenters(planner, { target: synthesis }, languages, { corpus });
+
+  function furtherScore(metric: string, identify: (path: string, suffix: string) => string): ScoreSettings {
+    const own = cell.commands[metric];
+    // A command finds its files by their names.
+    return { metric, command: own && { ...own, files: own.files.map((path) => identify(path, ` ${basename(path)}`)) } };
+  }
+
+  return (label, translate) => {
+    const score = planner.add("score", label, scoring, { corpus, translate });
+    const further = furtherMetrics(cell.settings.scoring).map((metric) => [
+      scoreRole(metric),
+      planner.add("score", `${label} by ${metric}`, (identify) => furtherScore(metric, identify), {
+        corpus,
+        translate,
+      }),
+    ]);
+    const outputs = targetTags && planner.add("lemmatise", label, {}, { corpus, targetTags, translate });
+    const analyse = planner.add(
+      "analyse",
+      label,
+      (identify) => ({
+        ...scoring,
+        language: baseLanguage(languages.target),
+        applied: { segmenter: inputs.applied, synthesis: counter?.applied.target },
+        wordLists: wordLists.map((path) => identify(path)),
+        fusion: fusion && identify(fusion),
+      }),
+      { corpus, translate, segmenter, references, outputs, synthesis: counter?.target },
+    );
+    return { score, ...Object.fromEntries(further), synthesis: counter?.target, references, outputs, analyse };
+  };
+}

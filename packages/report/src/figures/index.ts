@@ -1,0 +1,66 @@
+import { FIGURE_KINDS, type FigureSettings, figureName } from "@morphgrid/store";
+import type { Comparison } from "../comparison.ts";
+import { layoutOf } from "../layout.ts";
+import { type Analysed, cellsOf, checkMetric, type Labels, type Study } from "../study.ts";
+import { drawErrors, drawFrequency, drawFusion, drawLength, drawSynthesis } from "./analyses.ts";
+import { drawCurves } from "./curves.ts";
+import type { Draw, Drawing } from "./figure.ts";
+import { drawDifferences, drawScores } from "./scores.ts";
+import { drawSize } from "./size.ts";
+import { drawVolt } from "./volt.ts";
+
+const KINDS: Record<FigureSettings["kind"], Draw> = {
+  scores: drawScores,
+  differences: drawDifferences,
+  size: drawSize,
+  curves: drawCurves,
+  volt: drawVolt,
+  errors: drawErrors,
+  length: drawLength,
+  frequency: drawFrequency,
+  synthesis: drawSynthesis,
+  fusion: drawFusion,
+};
+
+const EVERY_FIGURE = FIGURE_KINDS.flatMap((kind): FigureSettings[] =>
+  kind === "curves" ? [{ kind }, { kind, x: "time" }] : [{ kind }],
+);
+const POINTS_PER_CM = 72 / 2.54;
+
+export interface Figure extends Drawing {
+  name: string;
+  title?: string;
+}
+
+/** The figures that an experiment declares or, if it declares none, all that its results allow. */
+export function drawFigures(
+  study: Study,
+  metric: string,
+  compare: (metric: string) => Comparison[],
+  analysed: readonly Analysed[],
+): { figures: Figure[]; empty: string[] } {
+  const { record } = study;
+  const drawn = (record.figures ?? EVERY_FIGURE).map((settings) => {
+    const shown = (labels: Labels): boolean =>
+      Object.entries(settings.only ?? {}).every(([axis, own]) => own.includes(labels[axis]));
+    const narrowed = { ...record, runs: record.runs.filter(({ cell }) => shown(cell)) };
+    const subject = {
+      study,
+      settings,
+      layout: layoutOf(narrowed, settings.series),
+      width: Math.round((settings.width ?? 16) * POINTS_PER_CM),
+      cells: cellsOf(narrowed),
+      comparisons: () => compare(checkMetric(record, settings.metric ?? metric)).filter(({ cell }) => shown(cell)),
+      analysed: analysed.filter(({ labels }) => shown(labels)),
+    };
+    return {
+      name: figureName(settings),
+      title: settings.title,
+      drawing: narrowed.runs.length > 0 ? KINDS[settings.kind](subject) : undefined,
+    };
+  });
+  return {
+    figures: drawn.flatMap(({ drawing, ...rest }) => (drawing ? { ...rest, ...drawing } : [])),
+    empty: record.figures ? drawn.flatMap(({ name, drawing }) => (drawing ? [] : name)) : [],
+  };
+}

@@ -1,0 +1,58 @@
+import { groupBy } from "@morphgrid/common";
+import { scaleOf } from "@morphgrid/evaluation";
+import type { Comparison } from "./comparison.ts";
+import type { Layout } from "./layout.ts";
+import { STILL_IMPROVING_NOTE } from "./results.ts";
+import { describeLabels, digitsOf } from "./study.ts";
+import { fixed, type Table, type Value } from "./table.ts";
+
+const MARKS = { better: "↑", worse: "↓", unclear: "", baseline: "" };
+
+/** One column's scores, of which the best is bold. A cell with missing runs cannot be the best. */
+function scoreColumn(rows: readonly (Comparison | undefined)[]): Value[] {
+  const merit = (row?: Comparison): number =>
+    row?.mean == null || row.missing ? -Infinity : row.mean * (row.lowerIsBetter ? -1 : 1);
+  const best = rows.reduce((top, row) => Math.max(top, merit(row)), -Infinity);
+  return rows.map((row) => {
+    if (row?.mean == null) return row ? "missing" : null;
+    const marks =
+      MARKS[row.verdict] + (row.stillImproving ? "†" : "") + (row.missing || row.shortfalls.length > 0 ? "?" : "");
+    return { value: row.mean, bold: best > -Infinity && merit(row) === best, marks };
+  });
+}
+
+/**
+ * The table for a paper, with a row for each strategy. Its columns are the groups, such as language pairs, by the
+ * first metric; or the metrics, if there is one group.
+ */
+export function scoreTable({ series, groups }: Layout, byMetric: readonly Comparison[][]): Table {
+  const [main] = byMetric;
+  const strategies = [...groupBy(main, ({ cell }) => describeLabels(cell, series))];
+  const columns: [string, Comparison[]][] =
+    groups.length > 0
+      ? [...groupBy(main, ({ cell }) => describeLabels(cell, groups))]
+      : byMetric.map((rows) => [scaleOf(rows[0].metric).label, rows]);
+  const values = columns.map(([, rows]) => {
+    const own = new Map(rows.map((row) => [describeLabels(row.cell, series), row]));
+    return scoreColumn(strategies.map(([name]) => own.get(name)));
+  });
+  const what = groups.length > 0 ? `${scaleOf(main[0].metric).label}, as the mean` : "Means";
+  return {
+    columns: [
+      ...series.map((title) => ({ title })),
+      ...columns.map(([title, rows]) => ({ title, format: fixed(digitsOf(rows[0].metric)) })),
+    ],
+    rows: strategies.map(([, [{ cell }]], i) => [
+      ...series.map((axis) => cell[axis]),
+      ...values.map((column) => column[i]),
+    ]),
+    notes: [
+      `${what} over seeds. Bold is the best of its column. ↑ is better than the baseline and ↓ worse, beyond the noise of seeds and test set.`,
+      ...(main.some((row) => row.stillImproving) ? [`† ${STILL_IMPROVING_NOTE}`] : []),
+      ...main.flatMap((row) =>
+        [row.missing ?? [], row.shortfalls].flat().map((note) => `? ${describeLabels(row.cell)}: ${note}.`),
+      ),
+    ],
+    cells: groups.length > 0 ? undefined : strategies.map(([, [{ cell }]]) => cell),
+  };
+}

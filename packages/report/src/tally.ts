@@ -1,0 +1,89 @@
+import { canonicalJson, groupBy, InputError, mean, plural } from "@morphgrid/common";
+import { scaleOf } from "@morphgrid/evaluation";
+import { type Comparison, type Judgement, judge, readCells } from "./comparison.ts";
+import { describeLabels, digitsOf, labelsOf, type Study } from "./study.ts";
+import { signed, type Table } from "./table.ts";
+
+/** How one label fares against another, over all values of the other axes. */
+export interface Tally {
+  label: string;
+  against: string;
+  wins: number;
+  /** Tested, and within the noise. */
+  ties: number;
+  losses: number;
+  /** For lack of runs or seeds. */
+  untested: number;
+  meanDelta: number | null;
+}
+
+const MAX_PAIRS = 20_000;
+
+function tallyOf(label: string, against: string, judgements: readonly Judgement[]): Tally {
+  const count = (verdict: Judgement["verdict"]): number => judgements.filter((one) => one.verdict === verdict).length;
+  const untested = judgements.filter(({ p }) => p === null).length;
+  const deltas = judgements.flatMap(({ delta }) => delta ?? []);
+  const meanDelta = deltas.length > 0 ? mean(deltas) : null;
+  return {
+    label,
+    against,
+    wins: count("better"),
+    ties: count("unclear") - untested,
+    losses: count("worse"),
+    untested,
+    meanDelta,
+  };
+}
+
+/** Sums up comparisons with a baseline that has labels on these axes. */
+export function tallyComparisons(rows: readonly Comparison[], axes: readonly string[]): Tally[] {
+  const groups = groupBy(
+    rows.filter(({ verdict }) => verdict !== "baseline"),
+    ({ cell }) => describeLabels(cell, axes),
+  );
+  return [...groups].map(([label, own]) => tallyOf(label, describeLabels(own[0].baseline, axes), own));
+}
+
+/** Every label of an axis against every earlier one. All these comparisons are one family. */
+export function tallyAllPairs(study: Study, metric: string, axis: string): Tally[] {
+  const labels = labelsOf(study.record, axis);
+  const cells = readCells(study, metric);
+  if ((cells.size * (labels.length - 1)) / 2 > MAX_PAIRS)
+    throw new InputError(`"${axis}" has over 20,000 pairs of cells to compare.`);
+  const byLabel = groupBy(cells.values(), (cell) => cell.labels[axis]);
+  const duels = labels.flatMap((label, i) =>
+    labels.slice(0, i).map((against) => ({
+      label,
+      against,
+      pairs: (byLabel.get(label) ?? []).flatMap((cell) => {
+        const other = cells.get(canonicalJson({ ...cell.labels, [axis]: against }));
+        return other ? { cell, other } : [];
+      }),
+    })),
+  );
+  const family = duels.flatMap(({ pairs }) => pairs).length;
+  return duels.map(({ label, against, pairs }) =>
+    tallyOf(
+      label,
+      against,
+      pairs.map(({ cell, other }) => judge(cell, other, family)),
+    ),
+  );
+}
+
+export function tallyTable(tallies: readonly Tally[], metric: string): Table {
+  const counts = ["wins", "ties", "losses", "untested"] as const;
+  const total = tallies.reduce((all, tally) => counts.reduce((sum, name) => sum + tally[name], all), 0);
+  return {
+    columns: [
+      { title: "label" },
+      { title: "against" },
+      ...counts.map((title) => ({ title, format: String })),
+      { title: `mean delta in ${scaleOf(metric).label}`, format: signed(digitsOf(metric)) },
+    ],
+    rows: tallies.map((tally) => [tally.label, tally.against, ...counts.map((name) => tally[name]), tally.meanDelta]),
+    notes: [
+      `A tie is a difference within the noise, corrected for ${plural(total, "comparison")}. Untested ones lack runs or seeds.`,
+    ],
+  };
+}

@@ -1,0 +1,48 @@
+import { plural } from "@morphgrid/common";
+import { kindOf } from "@morphgrid/store";
+import { type RunResult, STILL_IMPROVING, STILL_IMPROVING_NOTE } from "./results.ts";
+import { metricsOf, type Study } from "./study.ts";
+import type { Table } from "./table.ts";
+
+/** What the report lacks, in sentences. */
+export function describeGaps(
+  { record, manifest }: Study,
+  results: readonly RunResult[],
+  emptyFigures: readonly string[],
+): string[] {
+  const count = (status: string): number => results.filter((result) => result.status === status).length;
+  const [done, failed, total] = [count("done"), count("failed"), plural(results.length, "run")];
+  const unfinished = results.length - done - failed;
+  const unanalysed = record.runs.filter(({ steps }) => manifest(steps.score) && !manifest(steps.analyse)).length;
+  const unscored = metricsOf(record).filter((metric) =>
+    results.some((result) => result.status === "done" && result[metric] === null),
+  );
+  return [
+    failed > 0 && `${failed} of ${total} failed.`,
+    unfinished > 0 && `${unfinished} of ${total} ${unfinished === 1 ? "has" : "have"} not finished.`,
+    unanalysed > 0 &&
+      `There is no analysis yet of ${plural(unanalysed, "finished run")}. Running the experiment again adds it, without retraining.`,
+    unscored.length > 0 && `Some finished runs have no score by ${unscored.join(", ")}.`,
+    emptyFigures.length > 0 && `There is nothing to draw yet for these figures: ${emptyFigures.join(", ")}.`,
+  ].filter((sentence) => sentence !== false);
+}
+
+/** The runs that failed, have not finished or had not converged. */
+export function troubleTable({ record, failure, manifest }: Study, results: readonly RunResult[]): Table {
+  const troubled = results.flatMap((result, i) => {
+    const later = Object.values(record.runs[i].steps).flatMap((key) =>
+      !manifest(key) && failure(key) ? `${kindOf(key)} failed: ${failure(key)}` : [],
+    );
+    const notes =
+      result.status === "done"
+        ? [result.stillImproving ? STILL_IMPROVING : [], later].flat()
+        : [result.detail ?? "not started"];
+    return notes.length > 0 ? { result, note: notes.join("; ") } : [];
+  });
+  return {
+    columns: [{ title: "run" }, { title: "status" }, { title: "why it is listed" }],
+    rows: troubled.map(({ result, note }) => [result.run, result.status, note]),
+    cells: troubled.map(({ result }) => result.cell),
+    notes: results.some((result) => result.stillImproving) ? [STILL_IMPROVING_NOTE] : [],
+  };
+}
