@@ -158,13 +158,17 @@ test("figures are drawn as the file declares them now, and a wrong one is refuse
     { kind: "scores", name: "mine", metric: "ter", only: { corpus: TAMIL }, width: 8, title: "A <title>" },
     { kind: "fusion" },
   );
+  cpSync(join(copy, "paper"), join(copy, "mine"), { recursive: true });
+  writeFileSync(join(copy, "mine/own.svg"), "");
   await morphgrid(copy, "report toy.yaml --out mine");
   expect(readdirSync(join(copy, "mine"))).toEqual([
+    ".files",
     "index.html",
     "mine.csv",
     "mine.pdf",
     "mine.png",
     "mine.svg",
+    "own.svg",
     "tables",
   ]);
   expect(readFileSync(join(copy, "mine/mine.svg"), "utf8")).toMatch(/width="227pt".*TER on test.*A &lt;title&gt;/s);
@@ -174,6 +178,7 @@ test("figures are drawn as the file declares them now, and a wrong one is refuse
   for (const [figure, message] of [
     [{ kind: "scores", only: { corpus: "x" } }, 'has no "x"'],
     [{ kind: "scores", metric: "chrf3" }, 'no run is scored by "chrf3"'],
+    [{ kind: "length", metric: "ter" }, "a figure of lengths takes"],
     [{ kind: "volt", x: "time" }, "x is for figures of the kind curves"],
     [{ kind: "volt", name: "../x" }, "must be a plain file name"],
     [{ kind: "errors" }, 'two figures would be named "errors"'],
@@ -222,8 +227,15 @@ test("a faulty metric command fails its own step and nothing else", async () => 
     ["run", "toy.yaml", "--set", "seed=1", "--set", "segmentation=volt"],
     NO_PYTHON,
   );
-  expect(stderr).toContain('printed "Loading" as score 2');
+  expect(stderr).toContain("score 2 is:\nLoading");
   expect(stepFolders(copy, "train")).toHaveLength(12);
+  expect((await json(copy, "compare toy --metric size"))[0].missing).toBe("1 of 1 run failed");
+  expect((await json(copy, "status toy"))[0]).toMatchObject({
+    status: "done",
+    detail: expect.stringContaining("failed"),
+  });
+  await morphgrid(copy, "export toy --out failed");
+  expect(readFileSync(join(copy, "failed/export.json"), "utf8")).toMatch(/score 2 is:"/);
 });
 
 test("the LaTeX tables compile, and a figure's PDF is a page of its size", async (context) => {
@@ -303,7 +315,7 @@ test("the page works offline: verdict first, searchable translations, and the so
     await page.getByLabel("Only where they differ").check();
     expect(await rows.count()).toBe(0);
 
-    await page.getByRole("link", { name: "source" }).first().click();
+    await page.getByRole("link", { name: "details" }).first().click();
     expect(await page.locator("details[open] .steps").innerText()).toContain(sha256(read("train.tsv")));
   }));
 

@@ -21,13 +21,11 @@ export async function scoreByCommand(
     execa(command, { cwd, shell: true, stdin: "ignore", reject: false }),
   );
   const who = `the command ${JSON.stringify(command)}`;
-  if (result.failed) throw new InputError(`${who} ${lastWords(result)}`);
+  if (result.failed) throw new InputError(`${who} ${lastWords(result).replace(": ", ":\n")}`);
   const lines = result.stdout.split("\n").filter((line) => !isBlank(line));
   const stray = lines.findIndex((line) => !Number.isFinite(Number(line)));
   if (stray >= 0)
-    throw new InputError(
-      `${who} printed ${JSON.stringify(lines[stray].slice(0, 100))} as score ${stray + 1}. It must print only numbers.`,
-    );
+    throw new InputError(`${who} must print only numbers, but score ${stray + 1} is:\n${lines[stray].slice(0, 100)}`);
   if (lines.length !== texts.hypothesis.length)
     throw new InputError(
       `${who} printed ${plural(lines.length, "score")} for ${plural(texts.hypothesis.length, "sentence")}.`,

@@ -32,6 +32,9 @@ export function scaleOf(name: string, signature = ""): Scale {
   );
 }
 
+/** A run's scores stand beside these in its results. */
+const TAKEN = ["run", "cell", "seed", "status", "detail", "shortfalls", "signatures"];
+
 const metricName = z.string().toLowerCase();
 
 const commandSchema = z.strictObject({
@@ -56,7 +59,7 @@ export const scoringSchema = z
   })
   .superRefine(({ metric, more = [], commands = {} }, context) => {
     for (const name of Object.keys(commands).filter(
-      (one) => builtInMetric(one) || !/^[a-z][a-z0-9_-]{0,39}$/.test(one),
+      (one) => builtInMetric(one) || TAKEN.includes(one) || !/^[a-z][a-z0-9_-]{0,39}$/.test(one),
     ))
       context.addIssue({
         code: "custom",

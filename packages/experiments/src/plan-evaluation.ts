@@ -30,8 +30,10 @@ export function planEvaluation(
   const languages = direction(cell.corpus);
   const scoring = scoreSettingsOf(cell);
   const { wordLists, synthesis, fusion } = cell.analysis;
+  const { target = {} } = cell.annotation;
+  const tagging = "analyser" in target || "analyses" in target ? ({ byApertium: true } as const) : {};
   const references =
-    targetTags && planner.add("lemmatise", `the ${languages.target} references`, {}, { corpus, targetTags });
+    targetTags && planner.add("lemmatise", `the ${languages.target} references`, tagging, { corpus, targetTags });
   const counter = synthesis && planSegmenters(planner, { target: synthesis }, languages, { corpus });
 
   function furtherScore(metric: string, identify: (path: string, suffix: string) => string): ScoreSettings {
@@ -49,7 +51,7 @@ export function planEvaluation(
         translate,
       }),
     ]);
-    const outputs = targetTags && planner.add("lemmatise", label, {}, { corpus, targetTags, translate });
+    const outputs = targetTags && planner.add("lemmatise", label, tagging, { corpus, targetTags, translate });
     const analyse = planner.add(
       "analyse",
       label,

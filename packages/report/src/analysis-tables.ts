@@ -1,6 +1,7 @@
 import { groupBy, mean } from "@morphgrid/common";
 import { ERROR_CLASSES, LENGTH_BANDS, METRICS, type MetricName, type WordGroup } from "@morphgrid/evaluation";
-import { accuracies, errorRate, inOrder, MIN_GROUP, scoresByLength, unlistedRate } from "./measures.ts";
+import { accuracies, errorRate, inOrder, lengthMetric, MIN_GROUP, scoresByLength, unlistedRate } from "./measures.ts";
+import { STILL_IMPROVING } from "./results.ts";
 import type { Analysed } from "./study.ts";
 import { type Column, fixed, type NamedTable, signed, type Table, type Value } from "./table.ts";
 
@@ -27,10 +28,18 @@ function bySystem(
   rowsOf: (system: Analysed) => Value[][],
   ...notes: (string | false)[]
 ): Table {
-  const rows = systems.flatMap((system) => rowsOf(system).map((row) => ({ labels: system.labels, row })));
+  const rows = systems.flatMap((system) => rowsOf(system).map((row) => ({ ...system, row })));
+  const caveats = rows.map(({ missing, stillImproving }) =>
+    [missing, stillImproving && STILL_IMPROVING].filter(Boolean).join("; "),
+  );
+  const noted = caveats.some(Boolean);
   return {
-    columns: [...axes.map((title) => ({ title })), ...columns],
-    rows: rows.map(({ labels, row }) => [...axes.map((axis) => labels[axis]), ...row]),
+    columns: [...axes.map((title) => ({ title })), ...columns, ...(noted ? [{ title: "notes" }] : [])],
+    rows: rows.map(({ labels, row }, i) => [
+      ...axes.map((axis) => labels[axis]),
+      ...row,
+      ...(noted ? [caveats[i]] : []),
+    ]),
     cells: rows.map(({ labels }) => labels),
     notes: notes.filter((note) => note !== false),
   };
@@ -73,20 +82,24 @@ function accuracyTable(axes: readonly string[], systems: readonly Analysed[], by
   const own = new Map(
     systems.map((system) => [system, accuracies(system.analyses, by).filter(({ within }) => within === "all")]),
   );
-  const groups = [
+  const all = [
     ...new Set(
       [...own.values()]
         .flat()
         .sort(inOrder)
         .map(({ group }) => group),
     ),
-  ].slice(0, MAX_COLUMNS);
+  ];
+  const groups = all.slice(0, MAX_COLUMNS);
   function rows(system: Analysed): Value[][] {
     const found = own.get(system) ?? [];
     return found.length > 0 ? [groups.map((name) => found.find(({ group }) => group === name)?.accuracy ?? null)] : [];
   }
   const note = `The percentage of the reference's words that the output has, by their ${GROUPINGS[by]}. Groups of under ${MIN_GROUP} words are left out.`;
-  return bySystem(axes, systems, numeric(groups), rows, note);
+  const cut =
+    all.length > groups.length &&
+    `These are the first ${groups.length} of ${all.length} groups. The table "accuracy" has all.`;
+  return bySystem(axes, systems, numeric(groups), rows, note, cut);
 }
 
 function regressionRows({ analyses }: Analysed): Value[][] {
@@ -144,10 +157,9 @@ function everyAccuracy(axes: readonly string[], systems: readonly Analysed[]): T
 /** Means over seeds. Tables with nothing in them are left out. */
 export function analysisTables(axes: readonly string[], systems: readonly Analysed[], metric: string): NamedTable[] {
   const kinds = Object.entries(GROUPINGS) as [WordGroup["by"], string][];
-  const lengthMetric = Object.hasOwn(METRICS, metric) ? (metric as MetricName) : "chrf++";
   const tables: NamedTable[] = [
     { name: "errors", heading: "Classes of error", table: errorTable(axes, systems) },
-    { name: "length", heading: "Score by sentence length", table: lengthTable(axes, systems, lengthMetric) },
+    { name: "length", heading: "Score by sentence length", table: lengthTable(axes, systems, lengthMetric(metric)) },
     ...kinds.map(([by, words]) => ({
       name: by,
       heading: `Word accuracy by ${words}`,

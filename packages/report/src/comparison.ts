@@ -1,10 +1,11 @@
-import { canonicalJson, InputError, plural, suggest } from "@morphgrid/common";
+import { canonicalJson, InputError, plural, sha256, suggest } from "@morphgrid/common";
 import {
   analyseRun,
   analyseSystem,
   compareSystems,
   estimateMean,
   infer,
+  METRICS,
   SIGNIFICANCE,
   type System,
   scaleOf,
@@ -33,6 +34,8 @@ export interface Comparison extends Judgement {
   cell: Labels;
   metric: string;
   lowerIsBetter: boolean;
+  /** Equal for cells that were scored alike, against the same references. */
+  yardstick: string | null;
   /** Finished runs. */
   seeds: number;
   mean: number | null;
@@ -56,16 +59,14 @@ export interface CellResults {
   scores: number[];
   system?: System;
   lowerIsBetter: boolean;
-  /** Equal for cells that were scored alike, against the same references. */
   yardstick?: string;
   copy: number | null;
   missing: string | null;
 }
 
-function describeMissing(results: readonly RunResult[], scored: number): string | null {
-  const failed = results.filter(({ status }) => status === "failed").length;
-  const unfinished = results.length - scored - failed;
-  const of = `of ${plural(results.length, "run")}`;
+function describeMissing(runs: number, scored: number, failed: number): string | null {
+  const unfinished = runs - scored - failed;
+  const of = `of ${plural(runs, "run")}`;
   return (
     [failed && `${failed} ${of} failed`, unfinished && `${unfinished} ${of} unfinished`].filter(Boolean).join(", ") ||
     null
@@ -74,10 +75,17 @@ function describeMissing(results: readonly RunResult[], scored: number): string 
 
 function readCell(study: Study, { labels, runs }: Cell, metric: string): CellResults {
   const results = runs.map((run) => readResult(study, run));
-  const finished = runs.flatMap((run) => {
+  const scored = runs.flatMap((run) => {
     const score = scoreOf(study, scoreStep(run, metric), metric);
-    return score ? { run, ...score } : [];
+    return score ? { run, value: score.value, signature: score.signature.replace(/\|version:.*/, "") } : [];
   });
+  // Parts of a study that were run apart may have had other commands under one name. Those scores do not count.
+  const finished = scored.filter(({ signature }) => signature === scored[0].signature);
+  const failed = runs.filter((run, i) => {
+    const step = scoreStep(run, metric);
+    return results[i].status === "failed" || (!study.manifest(step) && study.failure(step));
+  });
+  const asked = runs.some((run) => Object.hasOwn(METRICS, metric) || scoreStep(run, metric) !== run.steps.score);
   const scale = scaleOf(metric, finished[0]?.signature);
   const cell = {
     labels,
@@ -85,7 +93,7 @@ function readCell(study: Study, { labels, runs }: Cell, metric: string): CellRes
     scores: finished.map(({ value }) => value),
     lowerIsBetter: scale.lowerIsBetter ?? false,
     copy: scoreOf(study, runs[0].steps.copy, metric)?.value ?? null,
-    missing: describeMissing(results, finished.length),
+    missing: asked ? describeMissing(runs.length, finished.length, failed.length) : `not scored by ${metric}`,
   };
   if (finished.length === 0) return cell;
   const system = analyseSystem(finished.map(({ run }) => analyseRun(scale, countsOf(study, run, metric))));
@@ -93,7 +101,7 @@ function readCell(study: Study, { labels, runs }: Cell, metric: string): CellRes
   return {
     ...cell,
     system,
-    yardstick: `${references[study.testSet]} ${finished[0].signature.replace(/\|version:.*/, "")}`,
+    yardstick: sha256(`${references[study.testSet]} ${finished[0].signature}`).slice(0, 12),
   };
 }
 
@@ -160,6 +168,7 @@ export function compareCells(study: Study, metric: string, baseline = study.reco
       cell: cell.labels,
       metric,
       lowerIsBetter,
+      yardstick: cell.yardstick ?? null,
       seeds: system?.seeds ?? 0,
       mean: system?.mean ?? null,
       ...judge(cell, baselineOf(cell), comparisons),

@@ -4,7 +4,7 @@ export { describeStatistics, findingsTable } from "./corpus-tables.ts";
 export * from "./correlations.ts";
 export * from "./report.ts";
 export { type RunResult, readResults, resultsTable } from "./results.ts";
-export { type Analysed, analysesOf, checkMetric, type Study } from "./study.ts";
+export { type Analysed, analysesOf, cellsOf, checkMetric, type Study } from "./study.ts";
 export * from "./table.ts";
 export * from "./tally.ts";
 export { comparisonTable } from "./verdicts.ts";

@@ -1,5 +1,12 @@
 import { groupBy, mean } from "@morphgrid/common";
-import { type ErrorClass, FREQUENCY_BANDS, type OutputAnalysis, type WordGroup } from "@morphgrid/evaluation";
+import {
+  type ErrorClass,
+  FREQUENCY_BANDS,
+  METRICS,
+  type MetricName,
+  type OutputAnalysis,
+  type WordGroup,
+} from "@morphgrid/evaluation";
 
 /** The accuracy of a smaller group of words is mostly chance. */
 export const MIN_GROUP = 30;
@@ -43,9 +50,14 @@ export function accuracies(analyses: readonly OutputAnalysis[], by: WordGroup["b
     .sort(inOrder);
 }
 
+/** Lengths are scored only by the metrics of every run. */
+export function lengthMetric(metric: string): MetricName {
+  return Object.hasOwn(METRICS, metric) ? (metric as MetricName) : "chrf++";
+}
+
 export function scoresByLength(
   analyses: readonly OutputAnalysis[],
-  metric: "bleu" | "chrf" | "chrf++",
+  metric: MetricName,
 ): { group: string; sentences: number; score: number }[] {
   return [
     ...groupBy(

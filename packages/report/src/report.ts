@@ -1,11 +1,11 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { analysisTables } from "./analysis-tables.ts";
 import { type Comparison, compareCells } from "./comparison.ts";
 import { corpusTables } from "./corpus-tables.ts";
 import { correlateMetrics, correlationTable } from "./correlations.ts";
 import { drawFigures, type Figure } from "./figures/index.ts";
 import { renderForPrint, renderSvg } from "./figures/render.ts";
+import { type Files, replaceFiles } from "./folder.ts";
 import { layoutOf } from "./layout.ts";
 import { element, escapeHtml, htmlTable, list } from "./page/html.ts";
 import { renderPage } from "./page/page.ts";
@@ -25,7 +25,6 @@ export interface ReportOptions {
   screenOnly?: boolean;
 }
 
-type Files = Map<string, string | Buffer>;
 type Compare = (metric: string) => Comparison[];
 
 function scoreTables(study: Study, metric: string, compare: Compare, results: readonly RunResult[]): NamedTable[] {
@@ -109,9 +108,6 @@ export async function writeReport(
     Translations: translationsView(study),
     "Settings, data and versions": provenance(study),
   });
-  for (const [name, content] of files.set("index.html", page)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), content);
-  }
+  replaceFiles(folder, files.set("index.html", page));
   return join(folder, "index.html");
 }

@@ -8,16 +8,17 @@ import { fixed, type Table, type Value } from "./table.ts";
 
 const MARKS = { better: "↑", worse: "↓", unclear: "", baseline: "" };
 
-/** One column's scores, of which the best is bold. A cell with missing runs cannot be the best. */
+/** One column's scores, of which the best on each test set is bold. A cell with missing runs cannot be the best. */
 function scoreColumn(rows: readonly (Comparison | undefined)[]): Value[] {
   const merit = (row?: Comparison): number =>
     row?.mean == null || row.missing ? -Infinity : row.mean * (row.lowerIsBetter ? -1 : 1);
-  const best = rows.reduce((top, row) => Math.max(top, merit(row)), -Infinity);
+  const contests = [...groupBy(rows, (row) => row?.yardstick)].filter(([, rivals]) => rivals.length > 1);
+  const best = new Map(contests.map(([yardstick, rivals]) => [yardstick, Math.max(...rivals.map(merit))]));
   return rows.map((row) => {
     if (row?.mean == null) return row ? "missing" : null;
     const marks =
       MARKS[row.verdict] + (row.stillImproving ? "†" : "") + (row.missing || row.shortfalls.length > 0 ? "?" : "");
-    return { value: row.mean, bold: best > -Infinity && merit(row) === best, marks };
+    return { value: row.mean, bold: !row.missing && merit(row) === best.get(row.yardstick), marks };
   });
 }
 
@@ -47,11 +48,13 @@ export function scoreTable({ series, groups }: Layout, byMetric: readonly Compar
       ...values.map((column) => column[i]),
     ]),
     notes: [
-      `${what} over seeds. Bold is the best of its column. ↑ is better than the baseline and ↓ worse, beyond the noise of seeds and test set.`,
+      `${what} over seeds. Bold is the best on its test set. ↑ is better than the baseline and ↓ worse, beyond the noise of seeds and test set.`,
       ...(main.some((row) => row.stillImproving) ? [`† ${STILL_IMPROVING_NOTE}`] : []),
-      ...main.flatMap((row) =>
-        [row.missing ?? [], row.shortfalls].flat().map((note) => `? ${describeLabels(row.cell)}: ${note}.`),
-      ),
+      ...main
+        .filter(({ mean }) => mean !== null)
+        .flatMap((row) =>
+          [row.missing ?? [], row.shortfalls].flat().map((note) => `? ${describeLabels(row.cell)}: ${note}.`),
+        ),
     ],
     cells: groups.length > 0 ? undefined : strategies.map(([, [{ cell }]]) => cell),
   };

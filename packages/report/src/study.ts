@@ -88,12 +88,22 @@ export function countsOf({ text, testSet }: Study, run: RunRecord, metric: strin
 export interface Analysed {
   labels: Labels;
   analyses: OutputAnalysis[];
+  /** Such as "only 2 of 3 runs". */
+  missing?: string;
+  stillImproving?: boolean;
 }
 
 /** Leaves out the cells that have no analysis yet. */
-export function analysesOf({ record, text, testSet }: Study): Analysed[] {
+export function analysesOf({ record, manifest, text, testSet }: Study): Analysed[] {
   const read = (run: RunRecord): OutputAnalysis => JSON.parse(text(run.steps.analyse, analysisFile(testSet)) ?? "[]");
-  return cellsOf(record)
-    .map(({ labels, runs }) => ({ labels, analyses: runs.flatMap(read) }))
-    .filter(({ analyses }) => analyses.length > 0);
+  // Parts of a study that were run apart may have been analysed otherwise. Only seeds like the first are averaged.
+  const method = ({ steps }: RunRecord): string =>
+    canonicalJson([manifest(steps.analyse)?.settings, steps.references, steps.synthesis]);
+  return cellsOf(record).flatMap(({ labels, runs }) => {
+    const analysed = runs.filter(({ steps }) => manifest(steps.analyse));
+    const analyses = analysed.filter((run) => method(run) === method(analysed[0])).flatMap(read);
+    const missing = analyses.length < runs.length ? `only ${analyses.length} of ${runs.length} runs` : undefined;
+    const stillImproving = runs.some(({ steps }) => manifest(steps.train)?.facts.stillImproving);
+    return analyses.length > 0 ? { labels, analyses, missing, stillImproving } : [];
+  });
 }

@@ -39,6 +39,10 @@ function isMarked(value: Value | undefined): value is Marked {
   return typeof value === "object" && value !== null;
 }
 
+export function marksOf(value: Value): string {
+  return isMarked(value) ? value.marks : "";
+}
+
 export function isBold(value: Value | undefined): boolean {
   return isMarked(value) && value.bold;
 }

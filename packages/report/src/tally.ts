@@ -14,6 +14,7 @@ export interface Tally {
   losses: number;
   /** For lack of runs or seeds. */
   untested: number;
+  /** Of the tested comparisons. */
   meanDelta: number | null;
 }
 
@@ -22,7 +23,7 @@ const MAX_PAIRS = 20_000;
 function tallyOf(label: string, against: string, judgements: readonly Judgement[]): Tally {
   const count = (verdict: Judgement["verdict"]): number => judgements.filter((one) => one.verdict === verdict).length;
   const untested = judgements.filter(({ p }) => p === null).length;
-  const deltas = judgements.flatMap(({ delta }) => delta ?? []);
+  const deltas = judgements.flatMap(({ delta, p }) => (p === null ? [] : (delta ?? [])));
   const meanDelta = deltas.length > 0 ? mean(deltas) : null;
   return {
     label,

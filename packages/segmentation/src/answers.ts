@@ -1,6 +1,5 @@
 import { detach } from "@morphgrid/common";
-
-const MAX_REMEMBERED = 1 << 18;
+import { MAX_CACHED_WORDS } from "./text.ts";
 
 /** What another program said of words. It is asked about many at once, and seldom twice about one. */
 export class Answers<T> {
@@ -9,7 +8,7 @@ export class Answers<T> {
   constructor(private readonly ask: (words: string[]) => Promise<T[]>) {}
 
   async prepare(words: Iterable<string>): Promise<void> {
-    if (this.#known.size > MAX_REMEMBERED) this.#known.clear();
+    if (this.#known.size > MAX_CACHED_WORDS) this.#known.clear();
     const missing = [...new Set(words)].filter((word) => !this.#known.has(word)).map(detach);
     if (missing.length === 0) return;
     for (const [i, answer] of (await this.ask(missing)).entries()) this.#known.set(missing[i], answer);

@@ -58,10 +58,11 @@ export function mapSettingFiles(
 
 export async function learnSegmenter(text: TrainingText, settings: MethodSettings): Promise<Learned> {
   const method = methodOf(settings);
-  const fault = method.faultIn?.({ ...settings, ...learnSettings(settings) });
+  const own = learnSettings(settings);
+  const fault = method.faultIn?.({ ...settings, ...own });
   if (fault) throw new InputError(`The ${settings.method} method ${fault}`);
   if (text.counts.size === 0) throw new InputError("There are no words to learn from.");
-  return method.learn(text, learnSettings(settings));
+  return method.learn(text, own);
 }
 
 /** Loads a model of any method from the lines of its file. */
@@ -70,7 +71,7 @@ export function loadSegmenter(
   settings: Record<string, unknown> = {},
   { name = "model", pieceCounts }: Partial<LoadContext> = {},
 ): Segmenter {
-  // BPE is asked last, since any two columns look like its oldest format.
+  // BPE is asked last, since its oldest format has no header to know it by.
   const [methodName, method] = Object.entries(METHODS).findLast(([, { reader }]) => reader?.recognises(lines)) ?? [];
   if (!method?.reader) {
     const newer = lines[0]?.startsWith("#morphgrid ") && "this model was made by a newer morphgrid.";

@@ -10,10 +10,11 @@ function tallyIds(ids: Int32Array, tallies: IntList): void {
   }
 }
 
-async function countSpacedWords(paths: readonly string[]): Promise<Map<string, number>> {
+export async function countSpacedWords(paths: readonly string[], maxLineBytes?: number): Promise<Map<string, number>> {
   const table = new WordTable();
   const tallies = new IntList();
-  for (const path of paths) for await (const chunk of readLineChunks(path)) tallyIds(table.scan(chunk).ids, tallies);
+  for (const path of paths)
+    for await (const chunk of readLineChunks(path, maxLineBytes)) tallyIds(table.scan(chunk).ids, tallies);
   const counts = new Map<string, number>();
   for (const word of table.texts(0)) counts.set(word, tallies.get(counts.size));
   return counts;

@@ -36,7 +36,12 @@ export function exportExperiment(
     const manifest = store.manifest(key);
     if (!shelf || !manifest) {
       const failure = store.workspace(key).read("failure");
-      if (failure) failures[key] = failure.message.replaceAll(store.root, "STORE");
+      // Later lines and long quotations may be corpus text.
+      if (failure)
+        failures[key] = failure.message
+          .split("\n")[0]
+          .replace(/"[^"]*"/g, (quoted) => (quoted.length > 40 ? '"…"' : quoted))
+          .replaceAll(store.root, "STORE");
       continue;
     }
     const target = join(folder, "steps", key);

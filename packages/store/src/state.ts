@@ -1,4 +1,4 @@
-import { kindOf, type RunRecord } from "./records.ts";
+import { kindOf, type RunRecord, resultKeys } from "./records.ts";
 import type { Store } from "./store.ts";
 
 export type Status = "done" | "running" | "queued" | "failed" | "pending";
@@ -27,7 +27,12 @@ export function stepState(store: Store, key: string): State {
 }
 
 export function runState(store: Store, run: RunRecord): State {
-  if (store.hasFiles(run.steps.score)) return { status: "done" };
+  if (store.hasFiles(run.steps.score)) {
+    const open = resultKeys(run)
+      .map((key) => stepState(store, key))
+      .find(({ status }) => status !== "done");
+    return open?.step ? { status: "done", detail: `${kindOf(open.step)} step: ${open.status}` } : { status: "done" };
+  }
   const states = Object.values(run.steps).map((key) => stepState(store, key));
   for (const status of ["failed", "running", "queued"]) {
     const state = states.find((other) => other.status === status);

@@ -1,4 +1,4 @@
-import { InputError, joinLines } from "@morphgrid/common";
+import { InputError, joinLines, plural } from "@morphgrid/common";
 import { languageSchema, readColumns, tokenize } from "@morphgrid/corpora";
 import { analyseOutput, countForms, defaultTokenizer, morphologyOf } from "@morphgrid/evaluation";
 import { ANNOTATORS, findRun, readFusionRules, shippedFusionRules, validate, withWorker } from "@morphgrid/experiments";
@@ -6,6 +6,7 @@ import {
   type Analysed,
   analysesOf,
   analysisTables,
+  cellsOf,
   type NamedTable,
   type Study,
   TABLE_FORMATS,
@@ -126,6 +127,8 @@ async function analyse(given: string | undefined, flags: Flags, command: Command
   const systems = analysesOf(study);
   if (systems.length === 0)
     throw new InputError(`Nothing of ${given} is analysed yet. "morphgrid run" analyses each run as it finishes.`);
+  const absent = cellsOf(study.record).length - systems.length;
+  if (absent > 0) say(`This leaves out ${plural(absent, "cell")} with no analysis yet.`);
   await write(formatTables(analysisTables(study.record.axes, systems, study.record.metric), systems, flags));
 }
 

@@ -1,5 +1,5 @@
 import { foldCase } from "@morphgrid/common";
-import { type Analysis, type AnnotatedSentence, NOTHING } from "@morphgrid/tagging";
+import { type Analysis, type AnnotatedSentence, NOTHING, UNKNOWN_WORD } from "@morphgrid/tagging";
 import type { Lemmatised } from "./errors.ts";
 
 /** Without a lemmatiser, words that begin alike are taken for forms of one word. */
@@ -16,7 +16,7 @@ export function wordsToAnalyse({ words, analyses }: AnnotatedSentence, language:
   return words.flatMap((written, i) => {
     if (!/[\p{L}\p{N}]/u.test(written)) return [];
     const [form, analysis] = [foldCase(written, language), analyses?.[i]];
-    const known = analysis && analysis.lemma !== NOTHING;
+    const known = analysis && analysis.lemma !== NOTHING && analysis.upos !== UNKNOWN_WORD;
     return {
       written,
       form,

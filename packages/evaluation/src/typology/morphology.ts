@@ -1,3 +1,4 @@
+import { UNKNOWN_WORD } from "@morphgrid/tagging";
 import type { Yardsticks } from "../analysis/analyse.ts";
 import { endingFinder, type FusionRules } from "./fusion.ts";
 import { countMorphemes } from "./synthesis.ts";
@@ -11,7 +12,7 @@ export function morphologyOf(
   return {
     morphemes({ written, analysis }) {
       if (segmenter) return segmenter.split(written).length;
-      return analysis && analysis.upos !== "unknown" ? countMorphemes(analysis) : undefined;
+      return analysis && analysis.upos !== UNKNOWN_WORD ? countMorphemes(analysis) : undefined;
     },
     fusion: ({ analysis }) => analysis && endingOf?.(analysis)?.fusion,
   };

@@ -32,7 +32,7 @@ test("the rules cover a treebank's verbs, and spell the endings that those have"
   );
   const verbs = words.filter(({ upos }) => upos === "VERB");
   const covered = verbs.flatMap((verb) => (endingOf(verb) ? { ...verb, ...endingOf(verb) } : []));
-  // The treebank gives the others no full set of features.
+  // In the treebank, the others have no infinitive as their lemma, or lack features.
   expect(covered.length / verbs.length).toBeGreaterThan(0.95);
   // The rest are irregular.
   expect(mean(covered.map(({ form, spelling = "" }) => Number(form.toLowerCase().endsWith(spelling))))).toBeGreaterThan(

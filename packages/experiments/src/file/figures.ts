@@ -1,4 +1,5 @@
 import { InputError, suggest } from "@morphgrid/common";
+import { METRICS } from "@morphgrid/evaluation";
 import { type FigureSettings, figureName } from "@morphgrid/store";
 import { type Axis, checkLabels } from "./grid.ts";
 import type { Outline } from "./schema.ts";
@@ -33,6 +34,10 @@ export function readFigures(
     if (figure.metric && !metrics.includes(figure.metric))
       throw new InputError(
         `${where("metric")}: no run is scored by "${figure.metric}". Add it to scoring.more. ${suggest(figure.metric, metrics)}`,
+      );
+    if (figure.kind === "length" && figure.metric && !Object.hasOwn(METRICS, figure.metric))
+      throw new InputError(
+        `${where("metric")}: a figure of lengths takes ${Object.keys(METRICS).join(", ")}, not ${figure.metric}.`,
       );
     const name = figureName(figure).toLowerCase();
     if (names.has(name)) throw new InputError(`${where()}: two figures would be named "${name}". Give one a name.`);

@@ -40,8 +40,10 @@ function shellQuote(text: string): string {
 export function groupIntoJobs(steps: readonly Step[]): Step[][] {
   /** The position of the first step in each step's job. */
   const leaders = new Map<string, number>();
-  for (const [position, { key, inputs }] of steps.entries()) {
-    const wanted = leaders.get(inputs.translate ?? inputs.train) ?? position;
+  for (const [position, { key, kind, inputs }] of steps.entries()) {
+    // Training must not wait for a tagger or segmenter that only the analysis needs, or fail with it.
+    const apart = kind === "lemmatise" || "references" in inputs || "synthesis" in inputs;
+    const wanted = leaders.get(apart ? inputs.outputs : (inputs.translate ?? inputs.train)) ?? position;
     const inTime = Object.values(inputs).every((input) => (leaders.get(input) ?? -1) <= wanted);
     leaders.set(key, inTime ? wanted : position);
   }

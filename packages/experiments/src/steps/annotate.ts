@@ -22,6 +22,7 @@ import {
   onOurWords,
   readAnnotated,
   readSupplied,
+  UNKNOWN_WORD,
 } from "@morphgrid/tagging";
 import { annotatedFile, type JobHooks, MODEL_FILE, type RunJob, Tagger } from "@morphgrid/trainer";
 import { checkUnchanged, readStepLines } from "./files.ts";
@@ -100,7 +101,7 @@ export const annotate: WorkerKind<AnnotateSettings> = {
         appendFileSync(annotatedFile(out, part), formatAnnotated(sentences));
         facts.words += sum(sentences.map(({ words }) => words.length));
         facts.unknownWords += sum(
-          sentences.map(({ analyses }) => analyses.filter(({ upos }) => upos === "unknown").length),
+          sentences.map(({ analyses }) => analyses.filter(({ upos }) => upos === UNKNOWN_WORD).length),
         );
       }
     }

@@ -8,11 +8,12 @@ import type { WorkerKind } from "./step.ts";
 import { outputFile } from "./translate.ts";
 
 /** Tags a translate step's outputs or, without one, the references, for the analysis alone. */
-export const lemmatise: WorkerKind<Record<string, never>> = {
+export const lemmatise: WorkerKind<{ byApertium?: true }> = {
   version: 1,
   portable: false,
   runsIn: "worker",
   resumes: false,
+  isIdle: ({ byApertium = false }) => byApertium,
   async perform({ inputs, out }, runJob, { signal }) {
     const annotator = (await openAnnotator(inputs.targetTags, runJob, { signal })) as Annotator;
     const texts = TEST_SETS.map((set) =>

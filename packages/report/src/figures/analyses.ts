@@ -1,10 +1,11 @@
-import { InputError } from "@morphgrid/common";
-import { ERROR_CLASSES, FREQUENCY_BANDS, LENGTH_BANDS, METRICS, type MetricName } from "@morphgrid/evaluation";
-import { accuracies, errorRate, MIN_GROUP, scoresByLength } from "../measures.ts";
+import { ERROR_CLASSES, FREQUENCY_BANDS, LENGTH_BANDS, METRICS } from "@morphgrid/evaluation";
+import { accuracies, errorRate, lengthMetric, MIN_GROUP, scoresByLength } from "../measures.ts";
+import type { Analysed } from "../study.ts";
 import {
   COLOURS,
   type Datum,
   type Draw,
+  daggerNote,
   distinct,
   fitted,
   lineChart,
@@ -18,6 +19,10 @@ import {
 /** More lines than this are a tangle. */
 const MAX_LINES = 24;
 const ACCURACY = { field: "accuracy", type: "quantitative", title: "Word accuracy (%)" };
+
+function markedName(subject: Subject, { labels, stillImproving, missing }: Omit<Analysed, "analyses">): string {
+  return `${nameOf(subject, labels)}${stillImproving ? " †" : ""}${missing ? ` (${missing})` : ""}`;
+}
 
 function bands(title: string, order: readonly string[], data: readonly Datum[]): object {
   const domain = order.filter((band) => data.some(({ group }) => group === band));
@@ -40,9 +45,9 @@ function firstLines(data: Datum[]): [Datum[], string] {
 }
 
 export const drawErrors: Draw = (subject) => {
-  const data = subject.analysed.flatMap(({ labels, analyses }) =>
+  const data = subject.analysed.flatMap(({ analyses, ...system }) =>
     ERROR_CLASSES.map((series, order) => ({
-      name: nameOf(subject, labels),
+      name: markedName(subject, system),
       series,
       order,
       rate: errorRate(analyses, series),
@@ -50,8 +55,7 @@ export const drawErrors: Draw = (subject) => {
   );
   if (data.length === 0) return undefined;
   return {
-    caption:
-      "Errors by class, as means over seeds. Extra words are a share of the output's words, and the others of the reference's.",
+    caption: `Errors by class, as means over seeds. Extra words are a share of the output's words, and the others of the reference's.${daggerNote(subject.analysed)}`,
     data: data.map(({ name, series, rate }) => ({ name, class: series, rate })),
     spec: {
       ...fitted(subject, ROW_HEIGHT * subject.analysed.length, data),
@@ -72,12 +76,10 @@ export const drawErrors: Draw = (subject) => {
 };
 
 export const drawLength: Draw = (subject) => {
-  const { metric = "chrf++" } = subject.settings;
-  if (!Object.hasOwn(METRICS, metric))
-    throw new InputError(`A figure of lengths takes ${Object.keys(METRICS).join(", ")}, not ${metric}.`);
-  const data = subject.analysed.flatMap(({ labels, analyses }) =>
-    scoresByLength(analyses, metric as MetricName).flatMap((band) =>
-      band.sentences >= MIN_GROUP ? { series: nameOf(subject, labels), ...band } : [],
+  const metric = lengthMetric(subject.metric);
+  const data = subject.analysed.flatMap(({ analyses, ...system }) =>
+    scoresByLength(analyses, metric).flatMap((band) =>
+      band.sentences >= MIN_GROUP ? { series: markedName(subject, system), ...band } : [],
     ),
   );
   if (distinct(data, "group").length < 2) return undefined;
@@ -85,11 +87,11 @@ export const drawLength: Draw = (subject) => {
   const y = {
     field: "score",
     type: "quantitative",
-    title: `${METRICS[metric as MetricName].label} on ${subject.study.testSet}`,
+    title: `${METRICS[metric].label} on ${subject.study.testSet}`,
     scale: { zero: false },
   };
   return {
-    caption: `Scores by sentence length, as means over seeds. Groups of under ${MIN_GROUP} sentences are left out.${note}`,
+    caption: `Scores by sentence length, as means over seeds. Groups of under ${MIN_GROUP} sentences are left out.${daggerNote(subject.analysed)}${note}`,
     data,
     spec: lineChart(subject, shown, bands("Words in the reference", LENGTH_BANDS, shown), y),
   };
@@ -98,7 +100,7 @@ export const drawLength: Draw = (subject) => {
 /** Either a line for each cell, or the first cell's words with a line for each frequency or part of speech. */
 function accuracyLines(subject: Subject, by: "frequency" | "synthesis" | "fusion"): { data: Datum[]; whose: string } {
   const systems = subject.analysed
-    .map(({ labels, analyses }) => ({ name: nameOf(subject, labels), groups: accuracies(analyses, by) }))
+    .map(({ analyses, ...system }) => ({ name: markedName(subject, system), groups: accuracies(analyses, by) }))
     .filter(({ groups }) => groups.length > 0);
   const usual = by === "frequency" || (systems.length > 1 && systems.length <= COLOURS.length) ? "cells" : "frequency";
   const { lines = usual } = subject.settings;
@@ -126,7 +128,7 @@ function accuracyFigure(by: "frequency" | "synthesis" | "fusion", axis: (data: D
     if (distinct(data, "group").length < 2) return undefined;
     const [shown, note] = firstLines(data);
     return {
-      caption: `The share of the reference's words that the output has${whose}, as a mean over seeds. Groups of under ${MIN_GROUP} words are left out.${note}`,
+      caption: `The share of the reference's words that the output has${whose}, as a mean over seeds. Groups of under ${MIN_GROUP} words are left out.${daggerNote(subject.analysed)}${note}`,
       data,
       spec: lineChart(subject, shown, axis(shown), ACCURACY),
     };

@@ -1,4 +1,4 @@
-import { COLOURS, type Draw, distinct, nameOf } from "./figure.ts";
+import { COLOURS, type Draw, distinct, nameOf, panels } from "./figure.ts";
 
 const MAX_PANELS = 24;
 const PANEL_WIDTH = 115;
@@ -7,7 +7,7 @@ const MARGIN = 42;
 
 /** Each cell has its own scale, since losses under different segmentations or tags cannot be compared. */
 export const drawCurves: Draw = (subject) => {
-  const { study, cells, settings, width } = subject;
+  const { study, cells, settings } = subject;
   const data = cells.flatMap(({ labels, runs }) =>
     runs.flatMap(({ seed, steps }) =>
       (study.manifest(steps.train)?.curve ?? []).map(({ epoch, seconds, devLoss }) => ({
@@ -22,7 +22,11 @@ export const drawCurves: Draw = (subject) => {
   if (data.length === 0) return undefined;
   const names = distinct(data, "name");
   const shown = names.slice(0, MAX_PANELS);
-  const columns = Math.max(1, Math.min(shown.length, Math.round(width / PANEL_WIDTH)));
+  const { frame, panelWidth } = panels(
+    subject,
+    data.filter(({ name }) => shown.includes(name)),
+    PANEL_WIDTH,
+  );
   const [field, title] = settings.x === "time" ? ["minutes", "Minutes of training"] : ["epoch", "Epoch"];
   const rest =
     names.length > shown.length ? ` These are the first ${MAX_PANELS} of ${names.length} cells; the data has all.` : "";
@@ -30,18 +34,9 @@ export const drawCurves: Draw = (subject) => {
     caption: `Dev loss a word, with a line for each seed. Each cell has its own scale: the losses cannot be compared.${settings.x === "time" ? " Times depend on the machine and on what else it ran." : ""}${rest}`,
     data,
     spec: {
-      data: { values: data.filter(({ name }) => shown.includes(name)) },
-      facet: {
-        field: "name",
-        type: "nominal",
-        sort: shown,
-        title: null,
-        header: { labelLimit: width / columns, labelPadding: 2 },
-      },
-      columns,
-      spacing: 10,
+      ...frame,
       spec: {
-        width: (width - 10) / columns - MARGIN,
+        width: panelWidth - MARGIN,
         height: 62,
         mark: { type: "line", strokeWidth: 0.7, color: COLOURS[0] },
         encoding: {
@@ -56,7 +51,6 @@ export const drawCurves: Draw = (subject) => {
           detail: { field: "seed" },
         },
       },
-      resolve: { scale: { y: "independent" }, axis: { x: "independent" } },
     },
   };
 };

@@ -17,6 +17,7 @@ export interface Drawing {
 export interface Subject {
   study: Study;
   settings: FigureSettings;
+  metric: string;
   layout: Layout;
   /** Of the whole figure, in points. */
   width: number;
@@ -44,7 +45,7 @@ export function qualifiedName(subject: Subject, row: Comparison): string {
   return `${nameOf(subject, row.cell)}${row.stillImproving ? " †" : ""}${remarks && ` (${remarks})`}`;
 }
 
-export function daggerNote(rows: readonly Comparison[]): string {
+export function daggerNote(rows: readonly { stillImproving?: boolean }[]): string {
   return rows.some((row) => row.stillImproving) ? " † Still improving when training ended." : "";
 }
 
@@ -98,9 +99,25 @@ export function lineChart(subject: Subject, data: Datum[], x: object, y: object,
     encoding: { x, y },
     layer: [
       ...(beneath as []),
-      { mark: { type: "line", strokeWidth: 1.2 }, encoding: { color: { ...color, legend: null } } },
+      { mark: { type: "line", strokeWidth: 1.2 }, encoding: { stroke: { ...color, legend: null } } },
       { mark: { type: "point", filled: true, size: 24, opacity: 1 }, encoding: { color, shape } },
     ],
-    resolve: { scale: { color: "independent" } },
+  };
+}
+
+/** A panel for each value of `name`, in the data's order, with a scale of its own for y. */
+export function panels({ width }: Subject, data: readonly Datum[], wantedWidth: number) {
+  const names = distinct(data, "name");
+  const columns = Math.max(1, Math.min(names.length, Math.round(width / wantedWidth)));
+  const header = { labelLimit: width / columns, labelPadding: 2 };
+  return {
+    panelWidth: (width - 10) / columns,
+    frame: {
+      data: { values: data.map((datum) => ({ ...datum, order: names.indexOf(String(datum.name)) })) },
+      facet: { field: "name", type: "nominal", sort: { field: "order", op: "min" }, title: null, header },
+      columns,
+      spacing: 10,
+      resolve: { scale: { y: "independent" }, axis: { x: "independent" } },
+    } as const,
   };
 }

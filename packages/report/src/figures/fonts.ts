@@ -6,6 +6,8 @@ const locate = createRequire(import.meta.url).resolve;
 export const FONT_FILES = [
   locate("@expo-google-fonts/noto-sans/400Regular/NotoSans_400Regular.ttf"),
   locate("@expo-google-fonts/noto-sans-tamil/400Regular/NotoSansTamil_400Regular.ttf"),
+  // For the arrow in en→fi.
+  locate("@expo-google-fonts/noto-sans-symbols/400Regular/NotoSansSymbols_400Regular.ttf"),
 ];
 
 export const FONT_FAMILY = "Noto Sans, Noto Sans Tamil, Helvetica, Arial, sans-serif";

@@ -47,6 +47,7 @@ export function drawFigures(
     const subject = {
       study,
       settings,
+      metric: settings.metric ?? metric,
       layout: layoutOf(narrowed, settings.series),
       width: Math.round((settings.width ?? 16) * POINTS_PER_CM),
       cells: cellsOf(narrowed),

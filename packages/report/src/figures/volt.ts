@@ -1,7 +1,7 @@
 import { groupBy } from "@morphgrid/common";
 import type { RunRecord } from "@morphgrid/store";
 import { describeShared, type Study } from "../study.ts";
-import { COLOURS, type Draw, distinct } from "./figure.ts";
+import { COLOURS, type Draw, panels } from "./figure.ts";
 
 interface VoltFacts {
   size: number;
@@ -15,39 +15,34 @@ export function voltFacts({ manifest }: Study, { steps }: RunRecord): VoltFacts 
   return found?.facts as VoltFacts | undefined;
 }
 
-export const drawVolt: Draw = ({ study, cells, layout, width }) => {
-  const searches = groupBy(cells, ({ runs }) => voltFacts(study, runs[0]));
-  const data = [...searches].flatMap(([facts, own]) => {
-    const name =
-      describeShared(
-        own.map(({ labels }) => labels),
-        layout.groups.length > 0 && searches.size > 2 ? layout.groups : layout.series,
-      ) || "VOLT";
-    return (
-      facts?.curve.map(({ size, score, gain }) => ({ name, size, score, gain, chosen: Number(size === facts.size) })) ??
-      []
-    );
+export const drawVolt: Draw = (subject) => {
+  const { study, cells } = subject;
+  const searches = [...groupBy(cells, ({ runs }) => voltFacts(study, runs[0]))].flatMap(([facts, own]) =>
+    facts ? { facts, labels: own.map(({ labels }) => labels) } : [],
+  );
+  const all = searches.flatMap(({ labels }) => labels);
+  const telling = study.record.axes.filter((axis) => all.some((labels) => labels[axis] !== all[0][axis]));
+  const names = searches.map(({ labels }) => describeShared(labels, telling) || "VOLT");
+  const data = searches.flatMap(({ facts }, i) => {
+    const name = names.indexOf(names[i]) < i ? `${names[i]} (${i + 1})` : names[i];
+    return facts.curve.map(({ size, score, gain }) => ({
+      name,
+      size,
+      score,
+      gain,
+      chosen: Number(size === facts.size),
+    }));
   });
   if (data.length === 0) return undefined;
-  const names = distinct(data, "name");
-  const columns = Math.max(1, Math.min(names.length, Math.round(width / 150)));
+  const { frame, panelWidth } = panels(subject, data, 150);
   return {
     caption: "What each step in size gains by VOLT's criterion. It chooses the largest gain, which is marked.",
     data,
     spec: {
-      data: { values: data },
-      facet: {
-        field: "name",
-        type: "nominal",
-        sort: names,
-        title: null,
-        header: { labelLimit: width / columns, labelPadding: 2 },
-      },
-      columns,
-      spacing: 10,
+      ...frame,
       spec: {
-        width: (width - 10) / columns - 56,
-        height: columns > 1 ? 70 : 110,
+        width: panelWidth - 56,
+        height: frame.columns > 1 ? 70 : 110,
         encoding: {
           x: { field: "size", type: "quantitative", title: "Merges", axis: { tickCount: 4, format: "~s" } },
           y: {
@@ -65,7 +60,6 @@ export const drawVolt: Draw = ({ study, cells, layout, width }) => {
           },
         ],
       },
-      resolve: { scale: { y: "independent" }, axis: { x: "independent" } },
     },
   };
 };

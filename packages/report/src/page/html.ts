@@ -1,6 +1,6 @@
 import { canonicalJson, sha256 } from "@morphgrid/common";
 import type { Labels } from "../study.ts";
-import { displayRows, isBold, type Table } from "../table.ts";
+import { displayRows, isBold, marksOf, type Table, type Value } from "../table.ts";
 
 export function escapeHtml(text: string): string {
   return text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
@@ -19,15 +19,19 @@ export function anchorOf(labels: Labels): string {
   return `cell-${sha256(canonicalJson(labels)).slice(0, 10)}`;
 }
 
+function htmlValue(text: string, value: Value): string {
+  const marks = marksOf(value);
+  const plain = text.slice(0, text.length - marks.length);
+  return (isBold(value) ? element("b", plain) : escapeHtml(plain)) + (marks && element("span", marks, "marks"));
+}
+
 export function htmlTable(table: Table): string {
   const [titles, ...rows] = displayRows(table);
   const classOf = (column: number): string => (table.columns[column].format ? ' class="number"' : "");
   const body = rows.map((row, r) => {
-    const cells = row.map(
-      (text, i) => `<td${classOf(i)}>${isBold(table.rows[r][i]) ? element("b", text) : escapeHtml(text)}</td>`,
-    );
+    const cells = row.map((text, i) => `<td${classOf(i)}>${htmlValue(text, table.rows[r][i])}</td>`);
     const source = table.cells
-      ? `<td><a href="#${anchorOf(table.cells[r])}" title="Settings, data and versions">source</a></td>`
+      ? `<td><a href="#${anchorOf(table.cells[r])}" title="Settings, data and versions">details</a></td>`
       : "";
     return `<tr>${cells.join("")}${source}</tr>`;
   });

@@ -4,6 +4,9 @@ import type { Analyser } from "../apertium/analyser.ts";
 import { lemmaOf, readUnits, tagsOfReading } from "../apertium/stream.ts";
 import { type Annotator, onOurWords } from "./annotated.ts";
 
+/** The part of speech of a word that the analyser does not know. */
+export const UNKNOWN_WORD = "unknown";
+
 /** An analyser does not see context, so this takes the longest lemma, then the fewest tags. */
 function simplest(readings: readonly string[]): string {
   const ranked = readings.map((text) => ({ text, lemma: lemmaOf(text).length, tags: tagsOfReading(text).length }));
@@ -12,8 +15,8 @@ function simplest(readings: readonly string[]): string {
 
 function analysisOf(word: string, reading?: string): Analysis {
   if (reading === undefined)
-    return { lemma: word, upos: /[\p{L}\p{N}]/u.test(word) ? "unknown" : "punct", feats: NOTHING };
-  const [upos = "unknown", ...features] = tagsOfReading(reading);
+    return { lemma: word, upos: /[\p{L}\p{N}]/u.test(word) ? UNKNOWN_WORD : "punct", feats: NOTHING };
+  const [upos = UNKNOWN_WORD, ...features] = tagsOfReading(reading);
   return { lemma: lemmaOf(reading) || word, upos, feats: features.join("|") || NOTHING };
 }
 

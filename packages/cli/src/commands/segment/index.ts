@@ -2,7 +2,7 @@ import { joinLines, MAX_LINE_BYTES, readLineBatches, seededRandom } from "@morph
 import { validate } from "@morphgrid/experiments/validate";
 import {
   byFrequency,
-  countFileWords,
+  countSpacedWords,
   joinPieces,
   joinTokens,
   METHODS,
@@ -73,7 +73,9 @@ function addVocabulary(segment: Command): void {
   )
     .option("--input <files...>", "- is standard input", ["-"])
     .action(async ({ input }: { input: string[] }) => {
-      await write(joinLines(byFrequency(await countFileWords(input)).map((entry) => entry.join(" "))));
+      await write(
+        joinLines(byFrequency(await countSpacedWords(input, MAX_SEGMENTED_LINE_BYTES)).map((entry) => entry.join(" "))),
+      );
     });
 }
 
