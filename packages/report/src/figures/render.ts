@@ -1,6 +1,6 @@
 import { buffer } from "node:stream/consumers";
 import type { Config, TopLevelSpec } from "vega-lite";
-import { FONT_FAMILY, FONT_FILES, Fonts } from "./fonts.ts";
+import { FONT_FAMILY, Fonts } from "./fonts.ts";
 
 const DOTS_PER_INCH = 300;
 /** A figure of thousands of rows gets fewer dots an inch. */
@@ -36,17 +36,22 @@ const CONFIG: Config = {
 };
 
 // The libraries take a second to load, which other commands should not pay.
-let fonts: Promise<Fonts> | undefined;
+let loading: Promise<Fonts> | undefined;
+
+function loadFonts(): Promise<Fonts> {
+  loading ??= Fonts.load();
+  return loading;
+}
 
 /** One unit is a point, so the file has its size on paper. */
 export async function renderSvg(spec: TopLevelSpec, title?: string): Promise<string> {
-  fonts ??= Fonts.load();
-  const [vega, { compile }, metrics] = await Promise.all([import("vega"), import("vega-lite"), fonts]);
+  const [vega, { compile }, fonts] = await Promise.all([import("vega"), import("vega-lite"), loadFonts()]);
   // Without a canvas, Vega would guess every width from the number of characters.
   const { textMetrics } = vega as unknown as {
     textMetrics: { width(item: { fontSize?: number }, text: unknown): number };
   };
-  textMetrics.width = (item, text) => (item.fontSize ?? 11) * metrics.measure(String(text ?? ""));
+  textMetrics.width = ({ fontSize = 11 }, text = "") =>
+    fontSize * (fonts.typeset(String(text))?.width ?? String(text).length);
   const view = new vega.View(vega.parse(compile({ ...spec, title, config: CONFIG }).spec), { renderer: "none" });
   try {
     const svg = await view.toSVG();
@@ -55,6 +60,20 @@ export async function renderSvg(spec: TopLevelSpec, title?: string): Promise<str
   } finally {
     view.finalize();
   }
+}
+
+const ENTITIES: Record<string, string> = { "&amp;": "&", "&lt;": "<", "&gt;": ">" };
+const ANCHORS: Record<string, number> = { middle: 0.5, end: 1 };
+
+/** Turns Vega's text into paths, unless our fonts lack it. The rasteriser cannot mix fonts in a label with ligatures. */
+function outlineText(svg: string, fonts: Fonts): string {
+  return svg.replace(/<text( [^>]*)>([^<]*)<\/text>/g, (whole, attributes: string, content: string) => {
+    const set = fonts.typeset(content.replace(/&\w+;/g, (entity) => ENTITIES[entity] ?? entity));
+    if (!set) return whole;
+    const size = Number(/font-size="([\d.]+)/.exec(attributes)?.[1]);
+    const start = -size * set.width * (ANCHORS[/text-anchor="(\w+)/.exec(attributes)?.[1] ?? ""] ?? 0);
+    return `<g${attributes}><path transform="translate(${start}) scale(${size / 1000})" d="${set.path}"/></g>`;
+  });
 }
 
 /** The PDF has its text as outlines, so it needs no fonts, whatever the script. */
@@ -66,8 +85,9 @@ export async function renderForPrint(svg: string): Promise<{ pdf: Buffer; png: B
   ]);
   const [width, height] = (/viewBox="0 0 ([\d.]+) ([\d.]+)"/.exec(svg) as string[]).slice(1).map(Number);
   const zoom = Math.min(DOTS_PER_INCH / 72, Math.sqrt(MAX_PIXELS / (width * height)));
-  const image = new Resvg(svg, {
-    font: { fontFiles: FONT_FILES, loadSystemFonts: !(await fonts)?.cover(svg) },
+  const outlined = outlineText(svg, await loadFonts());
+  const image = new Resvg(outlined, {
+    font: { loadSystemFonts: outlined.includes("<text") },
     dpi: 72,
     fitTo: { mode: "zoom", value: zoom },
     logLevel: "off",

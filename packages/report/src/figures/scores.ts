@@ -114,7 +114,7 @@ function groupedBars(subject: Subject, rows: readonly Comparison[]): Drawing {
           scale: { domain: groups },
           axis: { labelAngle: crowded ? -35 : 0, ticks: false, labelPadding: 5 },
         },
-        xOffset: { field: "series", scale: { domain: series } },
+        xOffset: { field: "series", scale: { domain: series, paddingInner: 0.08 } },
       },
       layer: [
         {
