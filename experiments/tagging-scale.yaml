@@ -6,7 +6,7 @@ obtain: See tagging.yaml.
 grid:
   condition:
     base: {}
-    larger: { corpus: { size: 24000 } }
+    larger: { corpus: { size: 16000 } }
     noisy: { tagging: { noise: 0.3 } }
     recurrent: { model: { architecture: recurrent } }
   tagging:

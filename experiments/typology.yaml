@@ -1,4 +1,4 @@
-# Are words with more morphemes, or more fused ones, translated worse? English to Turkish and to Spanish, on 24,000
+# Are words with more morphemes, or more fused ones, translated worse? English to Turkish and to Spanish, on 16,000
 # Tatoeba pairs each. docs/studies.md has the findings.
 name: typology
 extends: tiny
@@ -7,7 +7,7 @@ obtain: >
   UD_Spanish-GSD. tur.stream.gz is the output of "lt-proc -w tur.automorf.bin", from apertium-tur, on the Turkish words.
 corpus:
   source: en
-  size: 24000
+  size: 16000
 annotation:
   tr:
     treebank:

@@ -11,6 +11,7 @@ const COMMANDS: [names: string, load: () => Promise<{ addCommands(program: Comma
   ["analyse", () => import("./commands/analyse.ts")],
   ["export import gc", () => import("./commands/store.ts")],
   ["translate", () => import("./commands/translate.ts")],
+  ["inflect", () => import("./commands/inflect.ts")],
   ["score", () => import("./commands/score.ts")],
   ["segment", () => import("./commands/segment/index.ts")],
   ["tag", () => import("./commands/tag.ts")],

@@ -1,14 +1,41 @@
 import { z } from "zod";
 import { bleu } from "./bleu.ts";
 import { chrf } from "./chrf.ts";
+import { accuracy, f1, precision, recall } from "./exact.ts";
 import type { Metric, Scale } from "./metric.ts";
 import { ter } from "./ter.ts";
 import { TOKENIZER_NAMES } from "./tokenizers.ts";
 
-/** Every run is scored by these. */
+/** Every translation is scored by these. */
 export const METRICS = { bleu, chrf: chrf(0), "chrf++": chrf(2) } satisfies Record<string, Metric>;
 export type MetricName = keyof typeof METRICS;
 export const METRIC_NAMES = Object.keys(METRICS) as MetricName[];
+
+const ofLemmas = Object.entries(METRICS).map(([name, metric]) => [
+  `lemma-${name}`,
+  { ...metric, label: `Lemma ${metric.label}` },
+]);
+
+/** The metrics of outputs other than translations, by what is scored. */
+const OTHER_METRICS: Record<string, Record<string, Metric>> = {
+  lemmas: Object.fromEntries(ofLemmas),
+  forms: { accuracy },
+  attributes: { precision, recall, f1 },
+};
+
+export function metricsAbout(output: string): string[] {
+  return Object.keys(OTHER_METRICS[output] ?? {});
+}
+
+/** What a metric scores, unless that is a translation. */
+export function outputScoredBy(name: string): string | undefined {
+  return Object.keys(OTHER_METRICS).find((output) => Object.hasOwn(OTHER_METRICS[output], name));
+}
+
+/** Any metric but a user's command. */
+export function knownMetric(name: string): Metric | undefined {
+  return OTHER_METRICS[outputScoredBy(name) ?? ""]?.[name] ?? builtInMetric(name);
+}
 
 export const BUILT_IN_HELP = "bleu, chrf, chrf++, ter, or chrF with another β, such as chrf3 or chrf0.5++";
 /** In the signature of a command's scores. */
@@ -24,7 +51,7 @@ export function builtInMetric(name: string): Metric | undefined {
 /** How to read recorded counts. Those of a command are its score and 1. */
 export function scaleOf(name: string, signature = ""): Scale {
   return (
-    builtInMetric(name) ?? {
+    knownMetric(name) ?? {
       label: name,
       lowerIsBetter: signature.includes(LOWER_IS_BETTER),
       score: (totals) => totals[0] / totals[1],
@@ -33,7 +60,7 @@ export function scaleOf(name: string, signature = ""): Scale {
 }
 
 /** A run's scores stand beside these in its results. */
-const TAKEN = ["run", "cell", "seed", "status", "detail", "shortfalls", "signatures"];
+const TAKEN = ["run", "cell", "seed", "status", "detail", "shortfalls", "signatures", "parameters"];
 
 const metricName = z.string().toLowerCase();
 
@@ -59,7 +86,7 @@ export const scoringSchema = z
   })
   .superRefine(({ metric, more = [], commands = {} }, context) => {
     for (const name of Object.keys(commands).filter(
-      (one) => builtInMetric(one) || TAKEN.includes(one) || !/^[a-z][a-z0-9_-]{0,39}$/.test(one),
+      (one) => knownMetric(one) || TAKEN.includes(one) || !/^[a-z][a-z0-9_-]{0,39}$/.test(one),
     ))
       context.addIssue({
         code: "custom",
@@ -67,7 +94,9 @@ export const scoringSchema = z
         message: "must be a new name, in small letters and digits",
       });
     for (const [key, names] of Object.entries({ metric: [metric], more })) {
-      const unknown = names.find((name) => !builtInMetric(name) && !Object.hasOwn(commands, name));
+      const unknown = names.find(
+        (name) => !builtInMetric(name) && outputScoredBy(name) !== "lemmas" && !Object.hasOwn(commands, name),
+      );
       if (unknown !== undefined)
         context.addIssue({ code: "custom", path: [key], message: `must be ${BUILT_IN_HELP}, not "${unknown}"` });
     }
@@ -75,5 +104,7 @@ export const scoringSchema = z
 
 /** The metrics that an experiment asks for beyond those of every run. */
 export function furtherMetrics({ metric, more = [], commands = {} }: z.infer<typeof scoringSchema>): string[] {
-  return [...new Set([metric, ...more, ...Object.keys(commands)])].filter((name) => !Object.hasOwn(METRICS, name));
+  return [...new Set([metric, ...more, ...Object.keys(commands)])].filter(
+    (name) => !Object.hasOwn(METRICS, name) && !outputScoredBy(name),
+  );
 }

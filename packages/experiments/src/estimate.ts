@@ -27,6 +27,7 @@ function encodingOf(train: Step | StoredStep, find: (key: string) => Step | Stor
   return canonicalJson([
     encode?.settings,
     settingsOf("train", train).tagging,
+    settingsOf("train", train).variant?.kind,
     find(encode?.inputs.source ?? "")?.settings,
     find(encode?.inputs.target ?? "")?.settings,
   ]);
@@ -49,6 +50,7 @@ function recordedPaces(database: Database): Pace[] {
 async function sizeOf(store: Store, corpus: Step): Promise<number | undefined> {
   const facts = store.manifest(corpus.key)?.facts as CorpusFacts | undefined;
   if (facts) return facts.characters;
+  if (corpus.kind !== "corpus") return undefined;
   const settings = mapFiles(settingsOf("corpus", corpus), (hash) => corpus.paths?.[hash] ?? "");
   if (isRemote(settings.train)) return undefined;
   let [pairs, characters] = [0, 0];

@@ -8,6 +8,7 @@ export { presetNames } from "./file/presets.ts";
 export { experimentJsonSchema } from "./file/schema.ts";
 export { validate } from "./file/validate.ts";
 export * from "./find.ts";
+export * from "./inflect.ts";
 export * from "./job-folder.ts";
 export { withWorker } from "./local/one-worker.ts";
 export * from "./logs.ts";

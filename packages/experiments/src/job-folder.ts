@@ -62,7 +62,10 @@ export async function collectJobFolder(folder: string, store: AttemptContext["st
   const step: Step = {
     ...job.step,
     kind: "train",
-    settings: { model: job.model, training: job.training, tagging: job.tagging, seed: job.seed },
+    settings: {
+      task: job.task === "train" ? undefined : job.task,
+      ...Object.fromEntries(["model", "variant", "training", "tagging", "seed"].map((key) => [key, job[key]])),
+    },
   };
   if (stepKey("train", step.settings, step.inputs) !== step.key) {
     throw new InputError(`${join(folder, "job.json")} was changed, or is from another version of morphgrid.`);

@@ -1,13 +1,18 @@
 import { basename } from "node:path";
-import { baseLanguage, direction } from "@morphgrid/corpora";
+import { baseLanguage, direction, type FileRef } from "@morphgrid/corpora";
 import { defaultTokenizer, furtherMetrics, type ScoringSettings } from "@morphgrid/evaluation";
 import { scoreRole } from "@morphgrid/store";
+import { type AnnotationSettings, mapAnnotationFiles } from "@morphgrid/tagging";
+import { TRANSLATORS } from "@morphgrid/trainer";
 import type { Cell } from "./file/load.ts";
+import { ownMetrics } from "./file/metrics.ts";
+import type { TranslationCell } from "./file/translation.ts";
 import { planSegmenters } from "./plan-segmenters.ts";
 import type { Planner, Roles } from "./planner.ts";
+import type { LemmatiseSettings } from "./steps/lemmatise.ts";
 import type { ScoreSettings } from "./steps/score.ts";
 
-export function scoreSettingsOf({ corpus, settings }: Cell): ScoringSettings {
+export function scoreSettingsOf({ corpus, settings }: TranslationCell): ScoringSettings {
   return { tokenize: settings.scoring.tokenize ?? defaultTokenizer(baseLanguage(direction(corpus).target)) };
 }
 
@@ -23,10 +28,13 @@ interface Inputs {
 /** Plans what a cell's runs share, and gives a function that plans the scores and analysis of one run's output. */
 export function planEvaluation(
   planner: Planner,
-  cell: Cell,
+  cell: Cell & TranslationCell,
   inputs: Inputs,
 ): (label: string, translate: string) => Roles {
-  const { corpus, targetTags, segmenter } = inputs;
+  const { corpus, targetTags } = inputs;
+  const { spells, lemmas } = TRANSLATORS[cell.settings.model.kind];
+  // A cut between every two characters would show nothing.
+  const segmenter = spells ? undefined : inputs.segmenter;
   const languages = direction(cell.corpus);
   const scoring = scoreSettingsOf(cell);
   const { wordLists, synthesis, fusion } = cell.analysis;
@@ -34,6 +42,15 @@ export function planEvaluation(
   const tagging = "analyser" in target || "analyses" in target ? ({ byApertium: true } as const) : {};
   const references =
     targetTags && planner.add("lemmatise", `the ${languages.target} references`, tagging, { corpus, targetTags });
+  const supplied = (identify: (path: string) => string): LemmatiseSettings => {
+    const { conllu } = mapAnnotationFiles(target as AnnotationSettings, (path) => identify(path)) as {
+      conllu: FileRef;
+    };
+    return { supplied: { files: [conllu].flat(), language: baseLanguage(languages.target) } };
+  };
+  const referenceLemmas =
+    lemmas && (references ?? planner.add("lemmatise", `the ${languages.target} references`, supplied, { corpus }));
+  const metrics = ownMetrics(cell);
   const counter = synthesis && planSegmenters(planner, { target: synthesis }, languages, { corpus });
 
   function furtherScore(metric: string, identify: (path: string, suffix: string) => string): ScoreSettings {
@@ -43,7 +60,13 @@ export function planEvaluation(
   }
 
   return (label, translate) => {
-    const score = planner.add("score", label, scoring, { corpus, translate });
+    const score = planner.add(
+      "score",
+      label,
+      { ...scoring, metrics },
+      { corpus, translate, references: referenceLemmas },
+    );
+    if (lemmas === "only") return { referenceLemmas, score };
     const further = furtherMetrics(cell.settings.scoring).map((metric) => [
       scoreRole(metric),
       planner.add("score", `${label} by ${metric}`, (identify) => furtherScore(metric, identify), {
@@ -64,6 +87,14 @@ export function planEvaluation(
       }),
       { corpus, translate, segmenter, references, outputs, synthesis: counter?.target },
     );
-    return { score, ...Object.fromEntries(further), synthesis: counter?.target, references, outputs, analyse };
+    return {
+      referenceLemmas,
+      score,
+      ...Object.fromEntries(further),
+      synthesis: counter?.target,
+      references,
+      outputs,
+      analyse,
+    };
   };
 }

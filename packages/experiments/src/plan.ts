@@ -3,7 +3,9 @@ import { hashFile, InputError, splitMember } from "@morphgrid/common";
 import { formatOf } from "@morphgrid/corpora";
 import { type ExperimentRecord, FORMAT } from "@morphgrid/store";
 import type { Experiment } from "./file/load.ts";
-import { planCell } from "./plan-cell.ts";
+import { mainMetric } from "./file/metrics.ts";
+import { planReinflection } from "./plan-reinflection.ts";
+import { planTranslation } from "./plan-translation.ts";
 import { type FileHashes, Planner } from "./planner.ts";
 import type { Step } from "./steps/step.ts";
 
@@ -41,14 +43,15 @@ export async function hashCorpora(
 /** Pure: the same experiment and hashes give the same plan. */
 export function planExperiment(experiment: Experiment, hashes: FileHashes): Plan {
   const planner = new Planner(hashes);
-  const { name, origin, axes, baseline, figures, cells } = experiment;
-  const runs = cells.flatMap((cell) => planCell(planner, name, cell));
+  const { name, origin, axes, baseline, figures, published, cells } = experiment;
+  const runs = cells.flatMap((cell) =>
+    cell.task === "translation" ? planTranslation(planner, name, cell) : planReinflection(planner, name, cell),
+  );
   if (new Set(runs.map((run) => run.name)).size < runs.length) {
     throw new InputError(`${origin.file}: two cells get the same name, because of a "/" in their labels.`);
   }
-  const metric = cells[0].settings.scoring.metric;
   return {
-    record: { format: FORMAT, name, origin, axes, baseline, metric, figures, runs },
+    record: { format: FORMAT, name, origin, axes, baseline, metric: mainMetric(cells), figures, published, runs },
     steps: [...planner.steps.values()],
   };
 }

@@ -69,7 +69,9 @@ async function prepareInput(
   context: AttemptContext,
   { jobs }: RunOptions,
 ): Promise<Outcomes> {
-  const early = pending.filter((step) => step.kind === "corpus" || (step.kind === "annotate" && !needsWorker(step)));
+  const early = pending.filter(
+    (step) => ["corpus", "examples", "spell"].includes(step.kind) || (step.kind === "annotate" && !needsWorker(step)),
+  );
   const observe: Observer = (event) =>
     context.observe(event.type === "failed" ? { type: "dropped", step: event.step } : event);
   const outcomes = await executeLocally(early, { ...context, observe }, new Resources({ jobs, threads: 1 }, 1));

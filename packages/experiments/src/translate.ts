@@ -3,18 +3,20 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { InputError } from "@morphgrid/common";
 import { tokenize } from "@morphgrid/corpora";
-import { type RunRecord, runState, type Store } from "@morphgrid/store";
+import type { RunRecord, Store } from "@morphgrid/store";
 import { type AnnotatedSentence, readSupplied } from "@morphgrid/tagging";
-import { type DecodingSettings, decodingSchema, type RunJob, translateSentences } from "@morphgrid/trainer";
-import { validate } from "./file/validate.ts";
+import { type DecodingSettings, type ModelSettings, type RunJob, translateSentences } from "@morphgrid/trainer";
 import { type OneWorkerOptions, withWorker } from "./local/one-worker.ts";
 import { openAnnotator } from "./steps/annotate.ts";
+import { openTrained } from "./trained.ts";
 
 export interface TranslateOptions extends OneWorkerOptions {
   /** What to change of the run's own decoding settings. */
   decoding: Partial<DecodingSettings>;
   /** A file with the words and tags of the text, in place of the run's own tagger. */
   conllu?: string;
+  /** Gives a line for each output word: its form, then that with each latent feature switched. */
+  features?: boolean;
 }
 
 /** Translates raw text with a run's model, line for line. */
@@ -24,29 +26,16 @@ export async function translateWithRun(
   read: () => Promise<string[]>,
   options: TranslateOptions,
 ): Promise<string[]> {
-  if (!store.hasFiles(run.steps.train)) {
-    const { status } = runState(store, run);
-    throw new InputError(
-      status === "done"
-        ? `The model of ${run.name} is not in this store. "morphgrid run --models" trains it again.`
-        : `${run.name} has no model yet: it is ${status}.`,
-    );
-  }
-  const decoding = validate(
-    decodingSchema,
-    { ...(run.settings.decoding as object), ...options.decoding },
-    () => "translate",
-  );
+  const { model, decoding } = openTrained(store, run, "translation", options.decoding);
+  const { features } = options;
+  if (features && (run.settings.model as Partial<ModelSettings>).kind !== "latent")
+    throw new InputError(`${run.name} has no features to switch. That takes a model of the kind latent.`);
   const lines = await read();
   return withWorker(options, async (runJob) => {
     const sentences = await readSource(store, run, lines, options.conllu, runJob);
-    const request = {
-      model: store.folder(run.steps.train),
-      sentences,
-      decoding,
-      scratch: mkdtempSync(join(tmpdir(), "morphgrid-")),
-    };
-    return (await translateSentences(request, runJob)).lines;
+    const scratch = mkdtempSync(join(tmpdir(), "morphgrid-"));
+    const result = await translateSentences({ model, sentences, decoding, scratch, switchFeatures: features }, runJob);
+    return features ? result.variants.map((forms) => forms.join("\t")) : result.lines;
   });
 }
 

@@ -5,15 +5,25 @@ import {
   compareSystems,
   estimateMean,
   infer,
-  METRICS,
   SIGNIFICANCE,
   type System,
   scaleOf,
   seedsToSettle,
 } from "@morphgrid/evaluation";
 import type { ExperimentRecord } from "@morphgrid/store";
-import { type RunResult, readResult } from "./results.ts";
-import { type Cell, cellsOf, countsOf, type Labels, labelsOf, type Study, scoreOf, scoreStep } from "./study.ts";
+import { meanEffort, type RunResult, readResult } from "./results.ts";
+import {
+  type Cell,
+  cellsOf,
+  countsOf,
+  isScoredBy,
+  type Labels,
+  labelsOf,
+  narrowToMetric,
+  type Study,
+  scoreOf,
+  scoreStep,
+} from "./study.ts";
 
 export const WITHIN_NOISE = "within the noise of seeds and test set";
 
@@ -51,6 +61,9 @@ export interface Comparison extends Judgement {
   missing: string | null;
   stillImproving: boolean;
   shortfalls: string[];
+  /** Means over seeds. */
+  parameters: number | null;
+  bestEpoch: number | null;
 }
 
 export interface CellResults {
@@ -85,7 +98,7 @@ function readCell(study: Study, { labels, runs }: Cell, metric: string): CellRes
     const step = scoreStep(run, metric);
     return results[i].status === "failed" || (!study.manifest(step) && study.failure(step));
   });
-  const asked = runs.some((run) => Object.hasOwn(METRICS, metric) || scoreStep(run, metric) !== run.steps.score);
+  const asked = runs.some((run) => isScoredBy(run, metric));
   const scale = scaleOf(metric, finished[0]?.signature);
   const cell = {
     labels,
@@ -107,7 +120,12 @@ function readCell(study: Study, { labels, runs }: Cell, metric: string): CellRes
 
 /** Every cell's results by one metric, by the canonical JSON of its labels. */
 export function readCells(study: Study, metric: string): Map<string, CellResults> {
-  return new Map(cellsOf(study.record).map((cell) => [canonicalJson(cell.labels), readCell(study, cell, metric)]));
+  return new Map(
+    cellsOf(narrowToMetric(study.record, metric)).map((cell) => [
+      canonicalJson(cell.labels),
+      readCell(study, cell, metric),
+    ]),
+  );
 }
 
 export function judge(cell: CellResults, baseline: CellResults | undefined, comparisons: number): Judgement {
@@ -121,7 +139,7 @@ export function judge(cell: CellResults, baseline: CellResults | undefined, comp
     moreSeeds: null,
   } as const;
   if (cell === baseline) return { ...open, delta: cell.system ? 0 : null, verdict: "baseline" };
-  if (!baseline) return { ...open, reason: "its baseline cell is excluded" };
+  if (!baseline) return { ...open, reason: "its baseline cell is excluded, or has no such score" };
   if (!cell.system) return { ...open, reason: "no run has finished" };
   if (!baseline.system) return { ...open, reason: "no run of the baseline has finished" };
   if (cell.yardstick !== baseline.yardstick)
@@ -181,6 +199,7 @@ export function compareCells(study: Study, metric: string, baseline = study.reco
       missing,
       stillImproving: results.some((result) => result.stillImproving),
       shortfalls: [...new Set(results.flatMap((result) => result.shortfalls))],
+      ...meanEffort(results),
     };
   });
 }

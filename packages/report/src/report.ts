@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { outputScoredBy, scaleOf } from "@morphgrid/evaluation";
 import { analysisTables } from "./analysis-tables.ts";
 import { type Comparison, compareCells } from "./comparison.ts";
 import { corpusTables } from "./corpus-tables.ts";
@@ -7,6 +8,7 @@ import { drawFigures, type Figure } from "./figures/index.ts";
 import { renderForPrint, renderSvg } from "./figures/render.ts";
 import { type Files, replaceFiles } from "./folder.ts";
 import { layoutOf } from "./layout.ts";
+import { modelTables } from "./model-tables.ts";
 import { element, escapeHtml, htmlTable, list } from "./page/html.ts";
 import { renderPage } from "./page/page.ts";
 import { provenance } from "./page/provenance.ts";
@@ -33,16 +35,28 @@ function scoreTables(study: Study, metric: string, compare: Compare, results: re
   const grouped = layout.groups.length > 0;
   const metrics = grouped ? [metric] : [...new Set([metric, ...metricsOf(record)])];
   const tallies = grouped ? tallyComparisons(compare(metric), layout.series) : [];
+  // Runs without the main metric would otherwise be in no table of means.
+  const others = grouped
+    ? ["accuracy", "f1", "chrf++", "lemma-chrf++"].filter(
+        (name) => outputScoredBy(name) !== outputScoredBy(metric) && metricsOf(record).includes(name),
+      )
+    : [];
   const correlations = correlateMetrics(study);
   return [
     { name: "scores", heading: `Scores on ${testSet}`, table: scoreTable(layout, metrics.map(compare)) },
+    ...others.map((name) => ({
+      name: `scores-${name}`,
+      heading: `${scaleOf(name).label} on ${testSet}`,
+      table: scoreTable(layout, [compare(name)]),
+    })),
     { name: "comparison", heading: "Against the baseline", table: comparisonTable(record, compare(metric)) },
     ...(tallies.length > 0
       ? [{ name: "tally", heading: "Wins, ties and losses", table: tallyTable(tallies, metric) }]
       : []),
-    ...(correlations.runs > 0
+    ...(correlations.runs > 0 && correlations.correlations.length > 0
       ? [{ name: "correlations", heading: "How the metrics agree", table: correlationTable(correlations) }]
       : []),
+    ...modelTables(study),
     { name: "runs", heading: "Every run", table: resultsTable(record, results) },
   ];
 }
@@ -105,7 +119,7 @@ export async function writeReport(
       .map(([heading, table]) => showTable({ heading, table }))
       .join("\n"),
     "Unconverged and failed runs": trouble.rows.length > 0 ? htmlTable(trouble) : element("p", "None."),
-    Translations: translationsView(study),
+    [record.runs[0].settings.task === "reinflection" ? "Outputs" : "Translations"]: translationsView(study),
     "Settings, data and versions": provenance(study),
   });
   replaceFiles(folder, files.set("index.html", page));

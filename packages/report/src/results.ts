@@ -1,11 +1,14 @@
+import { mean } from "@morphgrid/common";
 import { scaleOf } from "@morphgrid/evaluation";
 import type { ExperimentRecord, RunRecord, Status } from "@morphgrid/store";
 import { digitsOf, metricsOf, type Study, scoreOf, scoreStep } from "./study.ts";
-import { fixed, type Table } from "./table.ts";
+import { fixed, type Table, whole } from "./table.ts";
 
 export const STILL_IMPROVING = "still improving";
 export const STILL_IMPROVING_NOTE =
   "Still improving: dev loss fell by over 1% in the last quarter of training, so more epochs may change the ranking.";
+
+export const COLLAPSED = "the posterior collapsed, so its latent variables say nothing";
 
 export interface RunResult {
   /** Each metric's score, or null. */
@@ -21,7 +24,10 @@ export interface RunResult {
   wordLoss: number | null;
   tagLoss: number | null;
   tagAccuracy: number | null;
-  /** Where a segmenter is smaller than the settings say. */
+  parameters: number | null;
+  /** Where dev loss was lowest. */
+  bestEpoch: number | null;
+  /** Where a segmenter is smaller than the settings say, or a model's latent variables collapsed. */
   shortfalls: string[];
   signatures: Record<string, string>;
 }
@@ -35,8 +41,13 @@ export function readResult(study: Study, run: RunRecord, metrics: readonly strin
     devLoss?: number;
     devTagLoss?: number;
     devTagAccuracy?: number;
+    parameters?: number;
+    bestUpdate?: number;
+    collapsed?: true;
   };
   const shortfalls = ["sourceSegmenter", "targetSegmenter"].flatMap((role) => factsOf(role).shortfall ?? []);
+  if (trained.collapsed) shortfalls.push(COLLAPSED);
+  const best = study.manifest(run.steps.train)?.curve?.find(({ update }) => update === trained.bestUpdate);
   return {
     run: run.name,
     cell: run.cell,
@@ -48,6 +59,8 @@ export function readResult(study: Study, run: RunRecord, metrics: readonly strin
     wordLoss: trained.devLoss ?? null,
     tagLoss: trained.devTagLoss ?? null,
     tagAccuracy: trained.devTagAccuracy ?? null,
+    parameters: trained.parameters ?? null,
+    bestEpoch: best?.epoch ?? null,
     shortfalls: [...new Set(shortfalls.map(String))],
     signatures: Object.fromEntries(scores.flatMap(({ metric, signature }) => (signature ? [[metric, signature]] : []))),
   };
@@ -56,6 +69,23 @@ export function readResult(study: Study, run: RunRecord, metrics: readonly strin
 export function readResults(study: Study): RunResult[] {
   const metrics = metricsOf(study.record);
   return study.record.runs.map((run) => readResult(study, run, metrics));
+}
+
+/** How large a model is, and how long it takes to learn. */
+export type Effort = Pick<RunResult, "parameters" | "bestEpoch">;
+
+export const EFFORT_COLUMNS = [
+  { title: "parameters", format: whole },
+  { title: "best epoch", format: fixed(1) },
+];
+
+export function meanOf(values: readonly unknown[]): number | null {
+  const numbers = values.filter((value) => typeof value === "number");
+  return numbers.length > 0 ? mean(numbers) : null;
+}
+
+export function meanEffort(runs: readonly Effort[]): Effort {
+  return { parameters: meanOf(runs.map((run) => run.parameters)), bestEpoch: meanOf(runs.map((run) => run.bestEpoch)) };
 }
 
 const TAG_MEASURES = [

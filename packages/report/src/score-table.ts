@@ -2,7 +2,7 @@ import { groupBy } from "@morphgrid/common";
 import { scaleOf } from "@morphgrid/evaluation";
 import type { Comparison } from "./comparison.ts";
 import type { Layout } from "./layout.ts";
-import { STILL_IMPROVING_NOTE } from "./results.ts";
+import { EFFORT_COLUMNS, meanEffort, STILL_IMPROVING_NOTE } from "./results.ts";
 import { describeLabels, digitsOf } from "./study.ts";
 import { fixed, type Table, type Value } from "./table.ts";
 
@@ -28,7 +28,8 @@ function scoreColumn(rows: readonly (Comparison | undefined)[]): Value[] {
  */
 export function scoreTable({ series, groups }: Layout, byMetric: readonly Comparison[][]): Table {
   const [main] = byMetric;
-  const strategies = [...groupBy(main, ({ cell }) => describeLabels(cell, series))];
+  const all = byMetric.flat();
+  const strategies = [...groupBy(all, ({ cell }) => describeLabels(cell, series))];
   const columns: [string, Comparison[]][] =
     groups.length > 0
       ? [...groupBy(main, ({ cell }) => describeLabels(cell, groups))]
@@ -42,19 +43,24 @@ export function scoreTable({ series, groups }: Layout, byMetric: readonly Compar
     columns: [
       ...series.map((title) => ({ title })),
       ...columns.map(([title, rows]) => ({ title, format: fixed(digitsOf(rows[0].metric)) })),
+      ...EFFORT_COLUMNS,
     ],
-    rows: strategies.map(([, [{ cell }]], i) => [
-      ...series.map((axis) => cell[axis]),
+    rows: strategies.map(([, rows], i) => [
+      ...series.map((axis) => rows[0].cell[axis]),
       ...values.map((column) => column[i]),
+      ...Object.values(meanEffort(rows)),
     ]),
     notes: [
       `${what} over seeds. Bold is the best on its test set. ↑ is better than the baseline and ↓ worse, beyond the noise of seeds and test set.`,
-      ...(main.some((row) => row.stillImproving) ? [`† ${STILL_IMPROVING_NOTE}`] : []),
-      ...main
-        .filter(({ mean }) => mean !== null)
-        .flatMap((row) =>
-          [row.missing ?? [], row.shortfalls].flat().map((note) => `? ${describeLabels(row.cell)}: ${note}.`),
-        ),
+      `The best epoch has the lowest dev loss.${groups.length > 0 ? " It and the parameters are means over the columns." : ""}`,
+      ...(all.some((row) => row.stillImproving) ? [`† ${STILL_IMPROVING_NOTE}`] : []),
+      ...new Set(
+        all
+          .filter(({ mean }) => mean !== null)
+          .flatMap((row) =>
+            [row.missing ?? [], row.shortfalls].flat().map((note) => `? ${describeLabels(row.cell)}: ${note}.`),
+          ),
+      ),
     ],
     cells: groups.length > 0 ? undefined : strategies.map(([, [{ cell }]]) => cell),
   };

@@ -1,5 +1,5 @@
 import { canonicalJson, groupBy, InputError, suggest } from "@morphgrid/common";
-import { builtInMetric, METRIC_NAMES, type OutputAnalysis } from "@morphgrid/evaluation";
+import { builtInMetric, knownMetric, METRIC_NAMES, type OutputAnalysis, outputScoredBy } from "@morphgrid/evaluation";
 import {
   type Archive,
   analysisFile,
@@ -47,24 +47,40 @@ export function describeShared(cells: readonly Labels[], axes: readonly string[]
   );
 }
 
-/** Those of every run, then any others that the experiment asks for. */
+function mainMetrics({ metrics }: RunRecord): readonly string[] {
+  return metrics ?? METRIC_NAMES;
+}
+
+/** The runs' main metrics, then any others that the experiment asks for. */
 export function metricsOf({ runs }: ExperimentRecord): string[] {
   const roles = runs.flatMap((run) => Object.keys(run.steps)).filter((role) => role.startsWith(scoreRole("")));
-  return [...new Set([...METRIC_NAMES, ...roles.map((role) => role.slice(scoreRole("").length))])];
+  return [...new Set([...runs.flatMap(mainMetrics), ...roles.map((role) => role.slice(scoreRole("").length))])];
+}
+
+export function isScoredBy(run: RunRecord, metric: string): boolean {
+  return mainMetrics(run).includes(metric) || scoreRole(metric) in run.steps;
+}
+
+/** Without the runs whose models have nothing for this metric to score, as a classifier has no forms. */
+export function narrowToMetric(record: ExperimentRecord, metric: string): ExperimentRecord {
+  const output = outputScoredBy(metric);
+  const fits = (run: RunRecord): boolean => mainMetrics(run).some((own) => outputScoredBy(own) === output);
+  return { ...record, runs: record.runs.filter(fits) };
 }
 
 export function checkMetric(record: ExperimentRecord, metric: string): string {
   const known = metricsOf(record);
   if (known.includes(metric)) return metric;
-  const advice = builtInMetric(metric)
-    ? "Add it to scoring.more, and run again; nothing is retrained."
-    : suggest(metric, known);
+  const advice =
+    builtInMetric(metric) && known.includes("bleu")
+      ? "Add it to scoring.more, and run again; nothing is retrained."
+      : suggest(metric, known);
   throw new InputError(`${record.name} is scored by ${known.join(", ")}, not by "${metric}". ${advice}`);
 }
 
 /** Commands often score from 0 to 1. */
 export function digitsOf(metric: string): number {
-  return builtInMetric(metric) ? 2 : 4;
+  return knownMetric(metric) ? 2 : 4;
 }
 
 export function scoreStep({ steps }: RunRecord, metric: string): string {

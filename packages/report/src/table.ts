@@ -55,6 +55,7 @@ export const signed =
   (digits: number) =>
   (value: number): string =>
     `${value < 0 ? "" : "+"}${value.toFixed(digits)}`;
+export const whole = (value: number): string => Math.round(value).toLocaleString("en");
 export const pValue = (value: number): string => (value < 0.001 ? "<0.001" : value.toFixed(3));
 
 /** Titles, then rows, as people read them. */

@@ -1,21 +1,22 @@
 import { plural } from "@morphgrid/common";
 import { kindOf } from "@morphgrid/store";
-import { type RunResult, STILL_IMPROVING, STILL_IMPROVING_NOTE } from "./results.ts";
-import { metricsOf, type Study } from "./study.ts";
+import { COLLAPSED, type RunResult, STILL_IMPROVING, STILL_IMPROVING_NOTE } from "./results.ts";
+import { isScoredBy, metricsOf, narrowToMetric, type Study, scoreOf, scoreStep } from "./study.ts";
 import type { Table } from "./table.ts";
 
 /** What the report lacks, in sentences. */
-export function describeGaps(
-  { record, manifest }: Study,
-  results: readonly RunResult[],
-  emptyFigures: readonly string[],
-): string[] {
+export function describeGaps(study: Study, results: readonly RunResult[], emptyFigures: readonly string[]): string[] {
+  const { record, manifest } = study;
   const count = (status: string): number => results.filter((result) => result.status === status).length;
   const [done, failed, total] = [count("done"), count("failed"), plural(results.length, "run")];
   const unfinished = results.length - done - failed;
-  const unanalysed = record.runs.filter(({ steps }) => manifest(steps.score) && !manifest(steps.analyse)).length;
+  const unanalysed = record.runs.filter(
+    (run) => isScoredBy(run, "bleu") && manifest(run.steps.score) && !manifest(run.steps.analyse),
+  ).length;
   const unscored = metricsOf(record).filter((metric) =>
-    results.some((result) => result.status === "done" && result[metric] === null),
+    narrowToMetric(record, metric).runs.some(
+      (run) => manifest(run.steps.score) && !scoreOf(study, scoreStep(run, metric), metric),
+    ),
   );
   return [
     failed > 0 && `${failed} of ${total} failed.`,
@@ -35,7 +36,11 @@ export function troubleTable({ record, failure, manifest }: Study, results: read
     );
     const notes =
       result.status === "done"
-        ? [result.stillImproving ? STILL_IMPROVING : [], later].flat()
+        ? [
+            result.stillImproving ? STILL_IMPROVING : [],
+            result.shortfalls.filter((note) => note === COLLAPSED),
+            later,
+          ].flat()
         : [result.detail ?? "not started"];
     return notes.length > 0 ? { result, note: notes.join("; ") } : [];
   });

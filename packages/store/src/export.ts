@@ -47,7 +47,7 @@ export function exportExperiment(
     const target = join(folder, "steps", key);
     mkdirSync(target, { recursive: true });
     for (const name of Object.keys(manifest.files)) {
-      const isText = manifest.kind === "corpus" && /^(dev|test)\./.test(name);
+      const isText = ["corpus", "examples"].includes(manifest.kind) && /^(dev|test)\./.test(name);
       const path = join(store.folder(key, shelf), name);
       if (manifest.portable || (isText && options.withText && existsSync(path)))
         writeAtomically(join(target, name), readFileSync(path));

@@ -13,6 +13,8 @@ export const FIGURE_KINDS = [
   "frequency",
   "synthesis",
   "fusion",
+  "lemmas",
+  "attributes",
 ] as const;
 
 /** A figure as an experiment declares it. The record keeps these, so that an export can be drawn by itself. */
@@ -35,6 +37,7 @@ export const figureSchema = z.strictObject({
     .enum(["cells", "frequency", "pos"])
     .optional()
     .describe("For synthesis and fusion: what each line stands for"),
+  colour: z.enum(["lemma", "pos"]).optional().describe("For lemmas"),
   width: z.number().min(5).max(60).optional().describe("In centimetres; 16 by default"),
 });
 

@@ -5,6 +5,7 @@ export { type ExportOptions, exportExperiment } from "./export.ts";
 export * from "./figures.ts";
 export * from "./gc.ts";
 export * from "./import.ts";
+export * from "./insights.ts";
 export * from "./records.ts";
 export * from "./state.ts";
 export * from "./store.ts";

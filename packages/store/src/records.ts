@@ -44,6 +44,8 @@ const runSchema = z.object({
   settings: anyValues,
   /** A hash of all that decides the run's scores but its seed. Runs of one cell share it. */
   recipe: z.string(),
+  /** What its `score` step measures, if not BLEU, chrF and chrF++. */
+  metrics: z.array(fileName).optional(),
   /** Keys by role, in the order of the chain. The run is done when its `score` step is. */
   steps: z.record(z.string(), keySchema).refine((steps) => "corpus" in steps && "score" in steps),
 });
@@ -58,6 +60,10 @@ export const experimentSchema = z.object({
   baseline: labels,
   metric: z.string(),
   figures: z.array(figureSchema).optional(),
+  /** Scores from the literature, each for the cells with some labels. */
+  published: z
+    .array(z.object({ source: z.string(), cell: labels, scores: z.record(z.string(), z.number()) }))
+    .optional(),
   runs: z.array(runSchema),
 });
 

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { readJson, writeJson } from "@morphgrid/common";
 import { joinTokens, loadSegmenter, markWords, type Segmenter } from "@morphgrid/segmentation";
 import { type AnnotatedSentence, TagCoder, type TagCoderData } from "@morphgrid/tagging";
-import { Vocabulary } from "./vocabulary.ts";
+import { END, Vocabulary } from "./vocabulary.ts";
 
 export const CODEC_FILE = "codec.json";
 const FORMAT = 1;
@@ -18,6 +18,8 @@ export interface CodecData {
   sourcePieceCounts?: [string, number][];
   /** `first` is the id of the coder's number 0. */
   sourceTags?: TagCoderData & { first: number };
+  /** Set if the target side is lemmas. */
+  lemmas?: true;
 }
 
 export function writeCodec(folder: string, data: CodecData): void {
@@ -26,6 +28,7 @@ export function writeCodec(folder: string, data: CodecData): void {
 
 /** Turns sentences into a model's ids, and its ids into raw text. */
 export class Codec {
+  readonly writesLemmas: boolean;
   readonly #vocabulary: Vocabulary;
   readonly #segmenter: Segmenter;
   readonly #longestPart: number;
@@ -34,6 +37,7 @@ export class Codec {
   constructor(folder: string) {
     const data = readJson<CodecData & { format: number }>(join(folder, CODEC_FILE));
     if (data.format !== FORMAT) throw new Error(`${folder}: this model was made by a newer morphgrid.`);
+    this.writesLemmas = data.lemmas ?? false;
     this.#vocabulary = new Vocabulary(data.tokens);
     this.#segmenter = loadSegmenter(data.sourceSegmenter, data.sourceSettings, {
       pieceCounts: data.sourcePieceCounts && new Map(data.sourcePieceCounts),
@@ -64,7 +68,13 @@ export class Codec {
     return parts;
   }
 
-  decode(parts: readonly number[][]): string {
-    return parts.map((ids) => joinTokens(this.#vocabulary.decode(ids).join(" "))).join(" ");
+  /** One text, or several if end symbols divide the ids. */
+  decode(ids: readonly number[]): string[] {
+    const parts: number[][] = [[]];
+    for (const id of ids) {
+      if (id === END) parts.push([]);
+      else parts[parts.length - 1].push(id);
+    }
+    return parts.map((part) => joinTokens(this.#vocabulary.decode(part).join(" ")));
   }
 }

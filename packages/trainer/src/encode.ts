@@ -2,7 +2,14 @@ import { join } from "node:path";
 import { InputError, IntList, isBlank, readLineBatches, readLines, writeJson } from "@morphgrid/common";
 import { corpusFile, type Part, SIDES, type Side, tokenize } from "@morphgrid/corpora";
 import type { WordCounts } from "@morphgrid/segmentation";
-import { type AnnotatedSentence, readAnnotated, TagCoder, type TagType, tokenizerOf } from "@morphgrid/tagging";
+import {
+  type AnnotatedSentence,
+  asLemmas,
+  readAnnotated,
+  TagCoder,
+  type TagType,
+  tokenizerOf,
+} from "@morphgrid/tagging";
 import { writeCodec } from "./codec.ts";
 import { Lexicon } from "./lexicon.ts";
 import { writeNpy } from "./npy.ts";
@@ -24,6 +31,8 @@ export interface SideEncoding extends SideSegmenter {
   /** A folder of annotated text, whose words are used in place of the corpus's. */
   annotation?: string;
   tags?: { type: TagType; noise: number };
+  /** Whether lemmas stand in place of the words, whose forms are then written apart. */
+  lemmas?: true;
 }
 
 export function annotatedFile(folder: string, part: Part): string {
@@ -72,11 +81,14 @@ export async function encodeCorpus(
   if (!usable.includes(true)) throw new InputError("Every dev sentence is over 3,000 characters long.");
   const vocabulary = new Vocabulary();
 
-  async function encodeSide(side: Side): Promise<EncodedSide> {
-    const { annotation, tags } = sides[side];
+  async function encodeSide(side: Side, name: string = side, encoding = sides[side]): Promise<EncodedSide> {
+    const { annotation, tags, lemmas } = encoding;
     async function* read(part: Part): AsyncGenerator<AnnotatedSentence[]> {
-      if (annotation) return yield* readAnnotated(annotatedFile(annotation, part));
-      for await (const lines of readLineBatches(corpusFile(corpus, part, side))) yield lines.map(tokenize);
+      if (!annotation)
+        for await (const lines of readLineBatches(corpusFile(corpus, part, side))) yield lines.map(tokenize);
+      else
+        for await (const sentences of readAnnotated(annotatedFile(annotation, part)))
+          yield lemmas ? sentences.map(asLemmas) : sentences;
     }
     const batches: AnnotatedSentence[][] = [];
     for await (const sentences of read("dev")) batches.push(sentences);
@@ -88,9 +100,9 @@ export async function encodeCorpus(
       await tokenizerOf(annotation ? [annotatedFile(annotation, "train")] : []),
     );
     const lexicon = new Lexicon(segmenter, vocabulary);
-    (await lexicon.readTraining(read("train"))).write(folder, `train.${side}`);
-    lexicon.readHeldOut(heldOut).write(folder, `dev.${side}`);
-    lexicon.write(folder, side);
+    (await lexicon.readTraining(read("train"))).write(folder, `train.${name}`);
+    lexicon.readHeldOut(heldOut).write(folder, `dev.${name}`);
+    lexicon.write(folder, name);
     const size = vocabulary.tokens.length;
     const coder = tags && (await TagCoder.learn(read("train"), tags.type, tags.noise));
     if (coder) {
@@ -105,12 +117,12 @@ export async function encodeCorpus(
   }
 
   // The target goes first, so that the output layer is the first rows of the embeddings.
+  const { lemmas } = sides.target;
+  if (lemmas) await encodeSide("target", "forms", { ...sides.target, tags: undefined, lemmas: undefined });
   const target = await encodeSide("target");
-  if (target.coder) {
-    vocabulary.reserve(target.coder.sizes.map((_, layer) => `task ${layer + 1}`));
-    const unfinished = vocabulary.tokens.slice(0, target.size).flatMap((token, id) => (token.endsWith("@@") ? id : []));
-    writeNpy(folder, "target.unfinished", Int32Array.from(unfinished));
-  }
+  vocabulary.reserve((target.coder?.sizes ?? []).map((_, layer) => `task ${layer + 1}`));
+  const unfinished = vocabulary.tokens.slice(0, target.size).flatMap((token, id) => (token.endsWith("@@") ? id : []));
+  writeNpy(folder, "target.unfinished", Int32Array.from(unfinished));
   const source = await encodeSide("source");
   const sizes = {
     vocabulary: vocabulary.tokens.length,
@@ -125,6 +137,7 @@ export async function encodeCorpus(
     sourceSettings: sides.source.settings,
     sourcePieceCounts: source.pieceCounts && [...source.pieceCounts],
     sourceTags: source.coder && { ...source.coder.data, first: source.size },
+    lemmas,
   });
   return { ...sizes, piecesPerWord: { source: source.piecesPerWord, target: target.piecesPerWord } };
 }

@@ -1,7 +1,10 @@
 export { CODEC_FILE } from "./codec.ts";
 export { annotatedFile, type EncodingFacts, encodeCorpus } from "./encode.ts";
 export * from "./jobs.ts";
+export * from "./models.ts";
 export * from "./python.ts";
+export * from "./reinflection/codec.ts";
+export * from "./reinflection/inflector.ts";
 export * from "./settings.ts";
 export { openSegmenter } from "./side-segmenter.ts";
 export * from "./tagger/apply.ts";

@@ -3,8 +3,9 @@ import { join, relative } from "node:path";
 import { joinLines, readLines, writeJson } from "@morphgrid/common";
 import type { AnnotatedSentence, TagLearning } from "@morphgrid/tagging";
 import { CODEC_FILE, Codec } from "./codec.ts";
+import type { ModelDescription } from "./models.ts";
 import { writeNpy } from "./npy.ts";
-import type { DecodingSettings, ModelSettings, TrainingSettings } from "./settings.ts";
+import type { DecodingSettings, TrainingSettings } from "./settings.ts";
 import type { CurvePoint, JobHooks, WorkerEvent } from "./worker-process.ts";
 import type { RunJob } from "./workers.ts";
 
@@ -15,8 +16,9 @@ const JOB_FORMAT = 1;
 /** The worker reads this as a sentence weight of 1. */
 const UNIT_WEIGHT = 1000;
 
-export interface TrainingJob {
-  model: ModelSettings;
+export interface TrainingJob extends ModelDescription {
+  /** What the worker is to train, if not a translator. */
+  task?: string;
   training: TrainingSettings;
   seed: number;
   tagging?: TagLearning;
@@ -42,6 +44,8 @@ export interface TrainingResult extends Platform {
   averaged: number;
   devLoss: number;
   devTagAccuracy?: number;
+  /** Set if a latent variable says nothing about the words. */
+  collapsed?: true;
   targetTokens: number;
   /** Over all attempts, if the run was resumed. */
   seconds: number;
@@ -86,25 +90,44 @@ export interface TranslationRequest {
   decoding: DecodingSettings;
   /** A folder to make, use and remove. */
   scratch: string;
+  /** For a latent morphology model: also spell each output word with each of its features switched. */
+  switchFeatures?: boolean;
 }
 
-/** Gives a line of raw text for each sentence. A sentence without words gives an empty one. */
+export interface Translations {
+  /** A line of raw text for each sentence. A sentence without words gives an empty one. */
+  lines: string[];
+  /** The same as lemmas, if the model writes those. */
+  lemmas?: string[];
+  /** For each output word: its form, then that with each feature switched. */
+  variants: string[][];
+  platform: Platform;
+}
+
+async function readIds(path: string): Promise<number[][]> {
+  return (await readLines(path)).map((line) => line.match(/\d+/g)?.map(Number) ?? []);
+}
+
 export async function translateSentences(
-  { model, sentences, decoding, scratch }: TranslationRequest,
+  { model, sentences, decoding, scratch, switchFeatures }: TranslationRequest,
   runJob: RunJob,
   hooks?: JobHooks,
-): Promise<{ lines: string[]; platform: Platform }> {
+): Promise<Translations> {
   const codec = new Codec(model);
   const inputs = await codec.encode(sentences);
   mkdirSync(scratch, { recursive: true });
   try {
     writeFileSync(join(scratch, "input.ids"), joinLines(inputs.flat().map((ids) => ids.join(" "))));
-    writeJob(scratch, { task: "translate", model: join(model, MODEL_FILE), decoding });
+    writeJob(scratch, { task: "translate", model: join(model, MODEL_FILE), decoding, switchFeatures });
     const { torch, device, precision, threads } = await runJob<Platform>(scratch, hooks);
-    const outputs = (await readLines(join(scratch, "output.ids"))).map((line) => line.match(/\d+/g)?.map(Number) ?? []);
+    const ids = await readIds(join(scratch, "output.ids"));
     let next = 0;
+    const outputs = inputs.map((parts) => parts.map(() => codec.decode(ids[next++])));
+    const variants = switchFeatures ? await readIds(join(scratch, "variants.ids")) : [];
     return {
-      lines: inputs.map((parts) => codec.decode(parts.map(() => outputs[next++]))),
+      lines: outputs.map((parts) => parts.map((texts) => texts[0]).join(" ")),
+      lemmas: codec.writesLemmas ? outputs.map((parts) => parts.map((texts) => texts.at(-1)).join(" ")) : undefined,
+      variants: variants.map((row) => codec.decode(row).slice(0, -1)),
       platform: { torch, device, precision, threads },
     };
   } finally {

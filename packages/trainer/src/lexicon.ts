@@ -1,5 +1,5 @@
 import { detach, IntList, seededRandom } from "@morphgrid/common";
-import type { Sentence, Side } from "@morphgrid/corpora";
+import type { Sentence } from "@morphgrid/corpora";
 import { markWords, type Segmenter, splitMarkedWord, unmarkWord } from "@morphgrid/segmentation";
 import { Ragged, writeNpy } from "./npy.ts";
 import { UNKNOWN, type Vocabulary } from "./vocabulary.ts";
@@ -92,7 +92,7 @@ export class Lexicon {
     return sentences;
   }
 
-  write(folder: string, side: Side): void {
+  write(folder: string, side: string): void {
     this.#segmentations.write(folder, `${side}.segmentations`);
     this.#pools.write(folder, `${side}.pools`);
     writeNpy(folder, `${side}.plain`, this.#plain.view());

@@ -3,23 +3,7 @@ import { z } from "zod";
 const count = z.int().positive();
 const share = z.number().min(0).lt(1);
 
-// Sizes and rates have no defaults here: they only make sense together, so the presets hold them.
-
-export const modelSchema = z
-  .strictObject({
-    architecture: z.enum(["transformer", "recurrent"]).optional().describe("transformer by default"),
-    encoderLayers: count,
-    decoderLayers: count,
-    width: count.describe("Size of embeddings and hidden states"),
-    feedForward: count.describe("Inner size of the feed-forward layers"),
-    heads: count,
-    dropout: share.describe("On embeddings and on the output of every sublayer"),
-  })
-  .refine(({ width, heads }) => width % (2 * heads) === 0, {
-    path: ["width"],
-    message: "must be a multiple of twice model.heads",
-  });
-
+// Rates have no defaults here: they only make sense together with a model's sizes, so the presets hold them.
 export const trainingSchema = z.strictObject({
   maxEpochs: count,
   batchWords: count.describe("Words in a batch, counting the longer side of each pair"),
@@ -41,11 +25,5 @@ export const decodingSchema = z.strictObject({
   lengthPenalty: z.number().nonnegative().default(1).describe("Divide log-probability by length to this power"),
 });
 
-export type ModelSettings = z.infer<typeof modelSchema>;
 export type TrainingSettings = z.infer<typeof trainingSchema>;
 export type DecodingSettings = z.infer<typeof decodingSchema>;
-
-/** Only what decides the model, so that cells which spell it differently share their training. */
-export function essentialModel({ architecture, ...sizes }: ModelSettings): ModelSettings {
-  return architecture === "recurrent" ? { architecture, ...sizes, feedForward: 0 } : sizes;
-}

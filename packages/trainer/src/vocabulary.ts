@@ -2,8 +2,9 @@ import { detach } from "@morphgrid/common";
 import { type Segmenter, splitMarkedWord, unmarkWord } from "@morphgrid/segmentation";
 
 /** The worker relies on these ids. Text that spells one of them gets an id of its own. */
-const SPECIAL = ["<unk>", "<s>", "</s>"];
+export const SPECIAL = ["<unk>", "<s>", "</s>"];
 export const UNKNOWN = 0;
+export const END = 2;
 /** Tags start with this, and no word can. */
 const TAG_MARK = " ";
 const LONGEST_FALLBACK_PIECE = 32;

@@ -1,7 +1,7 @@
 import { joinLines, readLines } from "@morphgrid/common";
-import { findRun, translateWithRun } from "@morphgrid/experiments";
+import { translateWithRun } from "@morphgrid/experiments";
 import type { Command } from "commander";
-import { storeOf } from "../open-store.ts";
+import { openRun } from "../open-run.ts";
 import { addCommand, anyNumber, count, deviceOption } from "../options.ts";
 import { say, write } from "../output.ts";
 
@@ -9,6 +9,7 @@ interface Flags {
   input: string;
   device: "auto" | "cpu" | "cuda";
   conllu?: string;
+  features?: boolean;
   beam?: number;
   lengthPenalty?: number;
 }
@@ -23,17 +24,12 @@ export function addCommands(program: Command): void {
     .argument("<run>", 'as "status" names it')
     .option("--input <file>", "- is standard input", "-")
     .option("--conllu <file>", "the same sentences with their words and tags, for a run that learnt from supplied ones")
+    .option("--features", "for a latent model: print each output word, then its form with each feature switched")
     .option("--beam <n>", "default: the run's own", count)
     .option("--length-penalty <power>", "default: the run's own", anyNumber)
     .addOption(deviceOption())
-    .action(async (given: string, { input, device, conllu, ...decoding }: Flags, command: Command) => {
-      const store = storeOf(command);
-      const run = findRun(
-        store.experiments().flatMap((record) => record.runs),
-        given,
-      );
-      await write(
-        joinLines(await translateWithRun(store, run, () => readLines(input), { device, conllu, decoding, say })),
-      );
+    .action(async (given: string, { input, device, conllu, features, ...decoding }: Flags, command: Command) => {
+      const options = { device, conllu, features, decoding, say };
+      await write(joinLines(await translateWithRun(...openRun(given, command), () => readLines(input), options)));
     });
 }

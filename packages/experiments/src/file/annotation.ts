@@ -7,6 +7,7 @@ import {
   NO_TAGGING,
   needsAnalyses,
 } from "@morphgrid/tagging";
+import { TRANSLATORS } from "@morphgrid/trainer";
 import type { Settings } from "./schema.ts";
 import type { Path } from "./validate.ts";
 
@@ -15,7 +16,7 @@ import type { Path } from "./validate.ts";
  * CoNLL-U decides what the words are in cells without tags too.
  */
 export function resolveAnnotation(
-  { corpus, annotation = {}, tagging = NO_TAGGING, training }: Settings,
+  { corpus, annotation = {}, tagging = NO_TAGGING, training, model }: Settings,
   where: (key: Path) => string,
   locate: (name: string, key: Path) => string,
 ): Record<Side, AnnotationSettings | undefined> {
@@ -33,11 +34,16 @@ export function resolveAnnotation(
     const code =
       codes.find((one) => one === language) ?? codes.find((one) => baseLanguage(one) === baseLanguage(language));
     const reviewed = side === "target" && curriculum;
-    const user = needsAnalyses(tagging[side]) ? side : reviewed && "curriculum";
+    const uses = [
+      needsAnalyses(tagging[side]) && ["tagging", side],
+      reviewed && ["tagging", "curriculum"],
+      side === "target" && TRANSLATORS[model.kind].lemmas && ["model", "kind"],
+    ];
+    const user = uses.find(Array.isArray);
     if (code === undefined) {
       if (!user) return undefined;
       const example = `annotation: { ${language}: { treebank: { train: FILE, dev: FILE } } }`;
-      throw refuse(["tagging", user], `needs tags for "${language}". Say where they come from, as in ${example}`);
+      throw refuse(user, `needs tags for "${language}". Say where they come from, as in ${example}`);
     }
     const supplied = "conllu" in annotation[code];
     if (supplied && reviewed)

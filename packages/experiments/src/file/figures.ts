@@ -1,5 +1,5 @@
 import { InputError, suggest } from "@morphgrid/common";
-import { METRICS } from "@morphgrid/evaluation";
+import { METRICS, outputScoredBy } from "@morphgrid/evaluation";
 import { type FigureSettings, figureName } from "@morphgrid/store";
 import { type Axis, checkLabels } from "./grid.ts";
 import type { Outline } from "./schema.ts";
@@ -11,6 +11,7 @@ const OPTIONS = {
   series: ["scores"],
   x: ["curves"],
   lines: ["synthesis", "fusion"],
+  colour: ["lemmas"],
 };
 
 export function readFigures(
@@ -31,7 +32,7 @@ export function readFigures(
           `${where(option)}: ${option} is for figures of the kind ${kinds.join(", ")}, not ${figure.kind}.`,
         );
     }
-    if (figure.metric && !metrics.includes(figure.metric))
+    if (figure.metric && !metrics.includes(figure.metric) && !outputScoredBy(figure.metric))
       throw new InputError(
         `${where("metric")}: no run is scored by "${figure.metric}". Add it to scoring.more. ${suggest(figure.metric, metrics)}`,
       );

@@ -1,7 +1,6 @@
 import { basename, resolve } from "node:path";
 import { InputError, mapValues } from "@morphgrid/common";
 import { baseLanguage, formatOf } from "@morphgrid/corpora";
-import { furtherMetrics, METRIC_NAMES } from "@morphgrid/evaluation";
 import type { ExperimentRecord, FigureSettings } from "@morphgrid/store";
 import { z } from "zod";
 import { readBaseline } from "./baseline.ts";
@@ -9,16 +8,15 @@ import { type ResolvedCell, resolveCell } from "./cell.ts";
 import { readFigures } from "./figures.ts";
 import { type Axis, combinations, type Labels, readAxes, readExclusions } from "./grid.ts";
 import { valueAt } from "./merge.ts";
+import { allMetrics } from "./metrics.ts";
 import { applyOverride } from "./overrides.ts";
 import { onlySettings, Presets } from "./presets.ts";
+import { readPublished } from "./published.ts";
 import { type Outline, outlineSchema, seedSchema } from "./schema.ts";
 import { validate } from "./validate.ts";
 import { readYaml, type YamlFile } from "./yaml-file.ts";
 
-export interface Cell extends ResolvedCell {
-  labels: Labels;
-  seeds: number[];
-}
+export type Cell = ResolvedCell & { labels: Labels; seeds: number[] };
 
 export type Origin = NonNullable<ExperimentRecord["origin"]>;
 
@@ -30,6 +28,7 @@ export interface Experiment {
   axes: string[];
   baseline: Labels;
   figures?: FigureSettings[];
+  published?: ExperimentRecord["published"];
   cells: Cell[];
 }
 
@@ -91,14 +90,15 @@ export async function loadExperiment(
   }
   if (cells.length === 0) throw new InputError(`${file.where(["exclude"])}: every cell is excluded.`);
   checkLanguages(cells);
-  const metrics = new Set([...METRIC_NAMES, ...cells.flatMap(({ settings }) => furtherMetrics(settings.scoring))]);
+  const metrics = allMetrics(cells);
   return {
     name: nameOf(file, path),
     origin: { file: resolve(path), overrides: [...overrides], folder },
     obtain: outline.obtain,
     axes: axes.map(({ name }) => name),
     baseline: readBaseline(file, outline, axes),
-    figures: readFigures(file, outline, axes, [...metrics]),
+    figures: readFigures(file, outline, axes, metrics),
+    published: readPublished(file, outline, axes, metrics),
     cells,
   };
 }
@@ -116,7 +116,7 @@ function readSeeds({ choices }: Axis): { label: string; seed: number }[] {
 /** Swapping `source` and `target` only renames a file's sides, and would train the same direction twice. */
 function checkLanguages(cells: readonly Cell[]): void {
   const seen = new Map<string, string>();
-  for (const { corpus, mentions } of cells) {
+  for (const { corpus, mentions } of cells.filter((cell) => cell.task === "translation")) {
     // Every other form of input says itself which language is which.
     const [file] = mentions.keys();
     const { train } = corpus;

@@ -5,8 +5,6 @@ import { outlineSchema, SETTING_KEYS } from "./schema.ts";
 import { validate } from "./validate.ts";
 import { readYaml, type Source } from "./yaml-file.ts";
 
-const DEFAULT_PRESET = "tiny";
-
 export function presetNames(): string[] {
   return listFolder(shippedPath("configs")).flatMap((file) => /^(.*)\.yaml$/.exec(file)?.[1] ?? []);
 }
@@ -18,7 +16,7 @@ export class Presets {
 
   /** The files under `source`, outermost first. Only their settings count, not their grids. */
   async chain(source: Source, children: readonly string[] = []): Promise<Source[]> {
-    const name = source.value.extends ?? DEFAULT_PRESET;
+    const name = source.value.extends ?? (source.value.task === "reinflection" ? "words" : "tiny");
     const shipped = this.#names.includes(name as string);
     const path = shipped ? shippedPath("configs", `${name}.yaml`) : resolve(source.folder(["extends"]), String(name));
     const known = this.#chains.get(path);

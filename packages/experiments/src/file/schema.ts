@@ -1,9 +1,10 @@
 import { corpusSchema, languageSchema } from "@morphgrid/corpora";
-import { scoringSchema } from "@morphgrid/evaluation";
+import { metricsAbout, scoringSchema } from "@morphgrid/evaluation";
+import { examplesSchema } from "@morphgrid/inflection";
 import { METHODS, segmentationSchema } from "@morphgrid/segmentation";
 import { figureSchema, nameSchema } from "@morphgrid/store";
 import { annotationSchema, taggingSchema } from "@morphgrid/tagging";
-import { decodingSchema, modelSchema, trainingSchema } from "@morphgrid/trainer";
+import { decodingSchema, modelSchemaOf, TRANSLATORS, trainingSchema, WORD_MODELS } from "@morphgrid/trainer";
 import { z } from "zod";
 import { analysisSchema } from "./analysis.ts";
 
@@ -12,13 +13,16 @@ export const seedSchema = z
   .min(0)
   .max(2 ** 32 - 1);
 
-/** All that describes one run. */
+export const taskSchema = z.enum(["translation", "reinflection"]).optional().describe("translation by default");
+
+/** All that describes one run of translation. */
 export const settingsSchema = z.strictObject({
+  task: taskSchema,
   corpus: corpusSchema,
   segmentation: segmentationSchema,
   annotation: z.record(languageSchema, annotationSchema).describe("Where tags come from, by language").optional(),
   tagging: taggingSchema.optional(),
-  model: modelSchema,
+  model: modelSchemaOf(TRANSLATORS),
   training: trainingSchema,
   decoding: decodingSchema.prefault({}),
   scoring: scoringSchema.prefault({}),
@@ -26,7 +30,25 @@ export const settingsSchema = z.strictObject({
   seed: seedSchema.default(1),
 });
 
+/** The same for reinflection. */
+export const reinflectionSchema = settingsSchema
+  .pick({ task: true, training: true, decoding: true, seed: true })
+  .extend({
+    corpus: examplesSchema,
+    model: modelSchemaOf(WORD_MODELS),
+    scoring: z
+      .strictObject({
+        metric: z
+          .string()
+          .toLowerCase()
+          .pipe(z.enum(["forms", "attributes"].flatMap(metricsAbout)))
+          .default("accuracy"),
+      })
+      .prefault({}),
+  });
+
 export type Settings = z.infer<typeof settingsSchema>;
+export type ReinflectionSettings = z.infer<typeof reinflectionSchema>;
 
 /** The keys that an axis may set. */
 export const SETTING_KEYS = ["extends", ...Object.keys(settingsSchema.shape)];
@@ -37,7 +59,7 @@ const values = z.union([z.array(z.unknown()).min(1), z.record(z.string(), z.unkn
 /** The keys of an experiment file that are not settings of a run. */
 const outline = {
   name: nameSchema.describe("By default, the file's name").optional(),
-  extends: z.string().describe("A preset (tiny, small, base), or the path of another file").optional(),
+  extends: z.string().describe("A preset (tiny, small, base, words), or the path of another file").optional(),
   obtain: z.string().describe("Where to get the corpora. It is shown if one is missing").optional(),
   grid: z
     .record(z.string(), values)
@@ -49,6 +71,10 @@ const outline = {
     .nullish(),
   baseline: z.record(z.string(), label).describe("The label that each cell is compared with, by axis").nullish(),
   figures: z.array(figureSchema).max(100).describe("What to draw. By default, all that the results allow").nullish(),
+  published: z
+    .array(z.object({ source: z.string(), cell: z.record(z.string(), label) }).catchall(z.number()))
+    .describe("Scores from the literature, by metric, to show beside those of the cells with these labels")
+    .nullish(),
 };
 
 /** Settings are checked cell by cell, once presets and axes have been merged in. */
@@ -69,6 +95,8 @@ export function experimentJsonSchema(): object {
   const schema = z.strictObject({
     ...outline,
     ...settingsSchema.shape,
+    corpus: z.union([corpusSchema, examplesSchema]),
+    model: z.union([settingsSchema.shape.model, reinflectionSchema.shape.model]),
     segmentation: z.union([methodName, segmentationSchema, sides]),
     tagging: z.union([z.literal("none"), taggingSchema]),
   });

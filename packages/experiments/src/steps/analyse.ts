@@ -71,12 +71,13 @@ export const analyse: TextKind<AnalyseSettings> = {
       ...morphologyOf(synthesis, rules),
     };
     await checkUnchanged(paths);
-    const segmenter = await open("segmenter", "outputs");
+    const segmenter = inputs.segmenter ? await open("segmenter", "outputs") : undefined;
     for (const { set, outputs, references } of sets) {
       writeFileSync(
         join(out, analysisFile(set)),
         `${JSON.stringify(analyseOutput(outputs, references, yardsticks))}\n`,
       );
+      if (!segmenter) continue;
       writeFileSync(
         join(out, cutsFile(set)),
         joinLines(outputs.map((sentence) => findCuts(sentence, segmenter).join(" "))),

@@ -8,6 +8,8 @@ import type { TextKind } from "./step.ts";
 /** How each side's segmenter is applied, and which tags it gets. */
 export type EncodeSettings = Record<Side, Record<string, unknown>> & {
   tags?: Partial<Record<Side, { type: TagType; noise: number }>>;
+  /** Whether the target side is lemmas. */
+  lemmas?: true;
 };
 
 export const encode: TextKind<EncodeSettings> = {
@@ -15,12 +17,13 @@ export const encode: TextKind<EncodeSettings> = {
   portable: false,
   runsIn: "thread",
   async perform({ step, inputs, out }) {
-    const { tags, ...applied } = step.settings;
+    const { tags, lemmas, ...applied } = step.settings;
     const sides = mapValues(applied, (settings, side) => ({
       model: readSegmenter(inputs[side], side),
       settings,
       annotation: inputs[`${side}Tags`],
       tags: tags?.[side],
+      lemmas: side === "target" ? lemmas : undefined,
     }));
     const facts = await encodeCorpus(inputs.corpus, sides, out);
     return {

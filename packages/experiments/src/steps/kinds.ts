@@ -2,6 +2,8 @@ import { analyse } from "./analyse.ts";
 import { annotate } from "./annotate.ts";
 import { corpus } from "./corpus.ts";
 import { encode } from "./encode.ts";
+import { examples, spell } from "./examples.ts";
+import { inflect } from "./inflect.ts";
 import { lemmatise } from "./lemmatise.ts";
 import { review } from "./review.ts";
 import { score } from "./score.ts";
@@ -13,13 +15,16 @@ import { translate } from "./translate.ts";
 
 export const KINDS = {
   corpus,
+  examples,
   tagger,
   annotate,
   segmenter,
   encode,
+  spell,
   train,
   review,
   translate,
+  inflect,
   score,
   lemmatise,
   analyse,

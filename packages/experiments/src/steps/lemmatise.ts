@@ -1,27 +1,40 @@
 import { writeFileSync } from "node:fs";
-import { corpusFile, TEST_SETS } from "@morphgrid/corpora";
-import { type Annotator, formatAnnotated } from "@morphgrid/tagging";
+import { corpusFile, type FileRef, TEST_SETS } from "@morphgrid/corpora";
+import { type Annotator, formatAnnotated, readSupplied } from "@morphgrid/tagging";
 import { annotatedFile } from "@morphgrid/trainer";
 import { openAnnotator } from "./annotate.ts";
-import { readStepLines } from "./files.ts";
+import { checkUnchanged, readStepLines } from "./files.ts";
 import type { WorkerKind } from "./step.ts";
+import { locateFile } from "./tagger.ts";
 import { outputFile } from "./translate.ts";
 
-/** Tags a translate step's outputs or, without one, the references, for the analysis alone. */
-export const lemmatise: WorkerKind<{ byApertium?: true }> = {
+export interface LemmatiseSettings {
+  byApertium?: true;
+  /** CoNLL-U that has the references, in place of the input `targetTags`. Local files go by their hashes. */
+  supplied?: { files: FileRef[]; language: string };
+}
+
+/** Tags a translate step's outputs or, without one, the references, for scores and analyses alone. */
+export const lemmatise: WorkerKind<LemmatiseSettings> = {
   version: 1,
   portable: false,
   runsIn: "worker",
   resumes: false,
-  isIdle: ({ byApertium = false }) => byApertium,
-  async perform({ inputs, out }, runJob, { signal }) {
-    const annotator = (await openAnnotator(inputs.targetTags, runJob, { signal })) as Annotator;
+  isIdle: ({ byApertium, supplied }) => Boolean(byApertium ?? supplied),
+  async perform({ step, inputs, out }, runJob, hooks) {
+    const { supplied } = step.settings;
+    const annotator = supplied
+      ? await readSupplied(
+          await Promise.all(supplied.files.map((file) => locateFile({ ...step, settings: supplied }, file, hooks))),
+        )
+      : ((await openAnnotator(inputs.targetTags, runJob, { signal: hooks.signal })) as Annotator);
     const texts = TEST_SETS.map((set) =>
       readStepLines(inputs.translate ? outputFile(inputs.translate, set) : corpusFile(inputs.corpus, set, "target")),
     );
     const sentences = await annotator(texts.flat());
     for (const [i, set] of TEST_SETS.entries())
       writeFileSync(annotatedFile(out, set), formatAnnotated(sentences.splice(0, texts[i].length)));
+    await checkUnchanged(step.paths ?? {});
     return { facts: {} };
   },
 };

@@ -13,7 +13,7 @@ import type { StepResult, WorkerKind } from "./step.ts";
 export function describeTraining({ curve, seconds, ...facts }: TrainingResult): StepResult {
   const epochs = `${facts.stoppedEarly ? "stopped early after " : ""}${Number(facts.epochs.toFixed(2))} epochs`;
   const tags = facts.devTagAccuracy === undefined ? "" : `, tag accuracy ${facts.devTagAccuracy.toFixed(3)}`;
-  const summary = `${epochs}, dev loss ${facts.devLoss.toFixed(2)}${tags}${facts.stillImproving ? ", still improving" : ""}`;
+  const summary = `${epochs}, dev loss ${facts.devLoss.toFixed(2)}${tags}${facts.stillImproving ? ", still improving" : ""}${facts.collapsed ? ", collapsed" : ""}`;
   return { facts, curve: curve.map((point) => ({ ...point })), seconds, summary };
 }
 

@@ -2,15 +2,20 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { joinLines } from "@morphgrid/common";
 import { TEST_SETS, type TestSet } from "@morphgrid/corpora";
+import { VARIANTS_FILE } from "@morphgrid/store";
 import { type DecodingSettings, translateSentences } from "@morphgrid/trainer";
 import { readPart } from "./annotate.ts";
 import type { WorkerKind } from "./step.ts";
 
-export function outputFile(folder: string, set: TestSet): string {
-  return join(folder, `${set}.txt`);
+/** So many dev sentences show what a latent model's features do. */
+const SENTENCES_SWITCHED = 50;
+
+/** `output` is `lemmas` or `attributes`, if it is not the text itself. */
+export function outputFile(folder: string, set: TestSet, output = "forms"): string {
+  return join(folder, output === "forms" ? `${set}.txt` : `${set}.${output}.txt`);
 }
 
-export const translate: WorkerKind<DecodingSettings> = {
+export const translate: WorkerKind<DecodingSettings & { switchFeatures?: true }> = {
   version: 1,
   portable: true,
   runsIn: "worker",
@@ -19,15 +24,19 @@ export const translate: WorkerKind<DecodingSettings> = {
     const sources = await Promise.all(
       TEST_SETS.map((set) => readPart(inputs.corpus, inputs.sourceTags, set, "source")),
     );
-    const request = {
-      model: inputs.train,
-      sentences: sources.flat(),
-      decoding: step.settings,
-      scratch: join(out, "job"),
-    };
-    const { lines, platform } = await translateSentences(request, runJob, hooks);
-    for (const [i, set] of TEST_SETS.entries())
+    const { switchFeatures, ...decoding } = step.settings;
+    const request = { model: inputs.train, sentences: sources.flat(), decoding, scratch: join(out, "job") };
+    const { lines, lemmas, platform } = await translateSentences(request, runJob, hooks);
+    for (const [i, set] of TEST_SETS.entries()) {
       writeFileSync(outputFile(out, set), joinLines(lines.splice(0, sources[i].length)));
+      if (lemmas) writeFileSync(outputFile(out, set, "lemmas"), joinLines(lemmas.splice(0, sources[i].length)));
+    }
+    if (switchFeatures) {
+      const sample = { ...request, sentences: sources[0].slice(0, SENTENCES_SWITCHED), switchFeatures };
+      const { variants } = await translateSentences(sample, runJob, hooks);
+      const words = new Map(variants.filter(([word]) => /\p{L}/u.test(word)).map((forms) => [forms[0], forms]));
+      writeFileSync(join(out, VARIANTS_FILE), `${JSON.stringify([...words.values()])}\n`);
+    }
     return { facts: platform };
   },
 };

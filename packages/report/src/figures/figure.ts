@@ -31,7 +31,7 @@ export type Draw = (subject: Subject) => Drawing | undefined;
 
 /** Okabe and Ito's palette, which stays distinct with colour blindness. */
 export const COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000", "#f0e442"];
-const SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right"];
+export const SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right"];
 const VERDICTS = { baseline: "#999999", better: "#009e73", worse: "#d55e00", unclear: "#56b4e9" };
 export const ROW_HEIGHT = 14;
 

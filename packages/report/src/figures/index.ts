@@ -1,13 +1,14 @@
 import { FIGURE_KINDS, type FigureSettings, figureName } from "@morphgrid/store";
 import type { Comparison } from "../comparison.ts";
 import { layoutOf } from "../layout.ts";
-import { type Analysed, cellsOf, checkMetric, type Labels, type Study } from "../study.ts";
+import { type Analysed, cellsOf, checkMetric, type Labels, narrowToMetric, type Study } from "../study.ts";
 import { drawErrors, drawFrequency, drawFusion, drawLength, drawSynthesis } from "./analyses.ts";
 import { drawCurves } from "./curves.ts";
 import type { Draw, Drawing } from "./figure.ts";
 import { drawDifferences, drawScores } from "./scores.ts";
 import { drawSize } from "./size.ts";
 import { drawVolt } from "./volt.ts";
+import { drawAttributes, drawLemmas } from "./words.ts";
 
 const KINDS: Record<FigureSettings["kind"], Draw> = {
   scores: drawScores,
@@ -20,7 +21,12 @@ const KINDS: Record<FigureSettings["kind"], Draw> = {
   frequency: drawFrequency,
   synthesis: drawSynthesis,
   fusion: drawFusion,
+  lemmas: drawLemmas,
+  attributes: drawAttributes,
 };
+
+/** These leave out the cells that their metric is not for. */
+const OF_SCORES = ["scores", "differences", "size"];
 
 const EVERY_FIGURE = FIGURE_KINDS.flatMap((kind): FigureSettings[] =>
   kind === "curves" ? [{ kind }, { kind, x: "time" }] : [{ kind }],
@@ -43,7 +49,8 @@ export function drawFigures(
   const drawn = (record.figures ?? EVERY_FIGURE).map((settings) => {
     const shown = (labels: Labels): boolean =>
       Object.entries(settings.only ?? {}).every(([axis, own]) => own.includes(labels[axis]));
-    const narrowed = { ...record, runs: record.runs.filter(({ cell }) => shown(cell)) };
+    const { runs } = OF_SCORES.includes(settings.kind) ? narrowToMetric(record, settings.metric ?? metric) : record;
+    const narrowed = { ...record, runs: runs.filter(({ cell }) => shown(cell)) };
     const subject = {
       study,
       settings,

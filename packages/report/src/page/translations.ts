@@ -23,7 +23,10 @@ function markedOutput({ text, testSet }: Study, { steps }: RunRecord): string[] 
 /** For each test set, the output of every cell's first finished seed. */
 function testSetViews(study: Study): TestSetView[] {
   const { record, manifest, text, testSet } = study;
-  const runs = cellsOf(record).flatMap((cell) => cell.runs.find(({ steps }) => manifest(steps.score)) ?? []);
+  const runs = cellsOf(record).flatMap(
+    (cell) =>
+      cell.runs.find(({ steps }) => manifest(steps.score) && manifest(steps.translate)?.files[`${testSet}.txt`]) ?? [],
+  );
   const groups = groupBy(runs, ({ steps }) => {
     const files = manifest(steps.corpus)?.files ?? {};
     return `${files[`${testSet}.source`]} ${files[`${testSet}.target`]}`;
@@ -61,7 +64,7 @@ function testSetViews(study: Study): TestSetView[] {
 
 export function translationsView(study: Study): string {
   const views = testSetViews(study);
-  if (views.length === 0) return element("p", "No run has finished.");
+  if (views.length === 0) return element("p", "No run has written any yet.");
   return `<div id="viewer">
 <form>
 <label>Test set <select name="set"></select></label>

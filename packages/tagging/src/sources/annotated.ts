@@ -1,6 +1,6 @@
 import { joinLines, readLineBatches } from "@morphgrid/common";
 import { detokenize, type Sentence, tokenize } from "@morphgrid/corpora";
-import type { Analysis } from "../analysis.ts";
+import { type Analysis, NOTHING } from "../analysis.ts";
 
 /** One analysis for each word, or none at all where only the words are needed. */
 export interface AnnotatedSentence extends Sentence {
@@ -20,6 +20,14 @@ export function onOurWords(analyse: (sentences: string[][]) => Promise<Analysis[
     const analyses = await analyse(sentences.map(({ words }) => words));
     return sentences.map((sentence, i) => ({ ...sentence, analyses: analyses[i] }));
   };
+}
+
+/** The sentence with its lemmas for its words. A word without one stays, and a lemma stays one word. */
+export function asLemmas(sentence: Required<AnnotatedSentence>): Required<AnnotatedSentence> {
+  const words = sentence.analyses.map(({ lemma }, i) =>
+    ["", NOTHING].includes(lemma) || lemma.includes("￭") ? sentence.words[i] : lemma.replace(/\p{White_Space}/gu, "_"),
+  );
+  return { ...sentence, words };
 }
 
 /** JSON lines: `[words, spaces, [[lemma, upos, feats], ...]]`. */

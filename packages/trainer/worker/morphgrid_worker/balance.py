@@ -1,4 +1,4 @@
-"""The weights of a model's losses: fixed, or adapted by GradNorm."""
+"""The weights of a model's losses: fixed, on a schedule, or adapted to the losses."""
 
 from collections.abc import Callable, Sequence
 
@@ -11,15 +11,24 @@ ASYMMETRY = 1.5
 STEP = 0.01
 # Keeps a task that is nearly solved from being switched off for good.
 LIGHTEST = 0.01
+# RMSprop's rate and memory, for the multiplier of a minimum rate.
+MULTIPLIER_STEP = 0.003
+MULTIPLIER_MEMORY = 0.99
 
 
 class Balance:
+    total = 1
+    """The updates that training will make."""
+
     def __init__(self, weights: Sequence[float]) -> None:
         self.weights = torch.tensor(weights, dtype=torch.float32)
         self.state: dict[str, Tensor] = {}
 
     def to(self, device: torch.device) -> "Balance":
         self.weights = self.weights.to(device)
+        self.state = {name: tensor.to(device) for name, tensor in self.state.items()}
+        if self.state:
+            self.state["loss_weights"] = self.weights
         return self
 
     def clear(self) -> None:
@@ -72,3 +81,38 @@ class GradNorm(Balance):
         """Each auxiliary loss's weight, on the scale of `tagging.weight`."""
         first, *others = self.weights.tolist()
         return {f"{name.lower()}Weight": own / (own + first) for name, own in zip(names[1:], others, strict=True)}
+
+
+class Ramp(Balance):
+    """Raises the weights of some losses from 0, evenly between two shares of the training."""
+
+    def __init__(self, weights: Sequence[float], rising: Sequence[bool], start: float, end: float) -> None:
+        super().__init__([0 if rises else weight for weight, rises in zip(weights, rising, strict=True)])
+        self.state = {"first_weights": self.weights.clone(), "last_weights": torch.tensor(weights, dtype=torch.float32)}
+        self.state["ramp_updates"] = torch.zeros(())
+        self._start, self._end = start, end
+
+    def step(self, losses: Tensor) -> None:
+        done = self.state["ramp_updates"].add_(1) / self.total
+        risen = ((done - self._start) / (self._end - self._start)).clamp(0, 1)
+        self.weights.copy_(self.state["first_weights"].lerp(self.state["last_weights"], risen))
+
+
+class MinimumRate(Balance):
+    """Holds one loss, a KL divergence, at or above a rate: adds |u| * (rate - KL), and lets u climb its gradient."""
+
+    def __init__(self, weights: Sequence[float], loss: int, rate: float) -> None:
+        super().__init__(weights)
+        self._loss, self._rate = loss, rate
+        self.state = {"multiplier": torch.tensor(1.01), "multiplier_variance": torch.zeros(())}
+        self.weights[loss] = 1 - self.state["multiplier"]
+
+    def step(self, losses: Tensor) -> None:
+        multiplier, variance = self.state["multiplier"], self.state["multiplier_variance"]
+        gradient = multiplier.sign() * (self._rate - losses[self._loss])
+        variance.lerp_(gradient.square(), 1 - MULTIPLIER_MEMORY)
+        multiplier.add_(MULTIPLIER_STEP * gradient / (variance.sqrt() + 1e-8))
+        self.weights[self._loss] = 1 - multiplier.abs()
+
+    def describe(self, names: Sequence[str]) -> dict[str, float]:
+        return {f"{names[self._loss].lower()}Weight": self.weights[self._loss].item()}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -55,6 +56,16 @@ class Ragged:
         lengths = self.offsets[indices + 1] - starts
         return spans(starts, lengths), lengths
 
+    def lists(self) -> list[list[int]]:
+        values = self.values.tolist()
+        return [values[start:end] for start, end in pairwise(self.offsets.tolist())]
+
+    def padded(self, filler: int) -> Ints:
+        """[sequences, the longest's length]"""
+        rows = np.full((len(self), max(1, self.lengths.max(initial=0))), filler, np.int64)
+        rows[np.arange(rows.shape[1]) < self.lengths[:, None]] = self.values
+        return rows
+
     def take(self, indices: Ints) -> "Ragged":
         positions, lengths = self.locate(indices)
         return Ragged(self.values[positions], offsets_of(lengths))
@@ -68,3 +79,16 @@ def load_array(folder: Path, name: str) -> Ints:
 def chunks(count: int, parts: int) -> list[Ints]:
     """The numbers below `count`, in so many even parts or fewer."""
     return np.array_split(np.arange(count), min(parts, count))
+
+
+def scramble(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """The output function of SplitMix64."""
+    values = (values ^ (values >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    values = (values ^ (values >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return values ^ (values >> np.uint64(31))
+
+
+def luck_of(positions: Ints, salt: np.uint64) -> Ints:
+    """A large random number for each position, which follows from it and the salt alone."""
+    luck = scramble(positions.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) + salt)
+    return (luck >> np.uint64(1)).astype(np.int64)

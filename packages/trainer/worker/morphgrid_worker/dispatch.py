@@ -12,6 +12,8 @@ from .device import choose_device
 from .errors import JobError, Stopped
 from .graphs import own_stream
 from .job import Job
+from .reinflection.apply import inflect
+from .reinflection.task import ReinflectionTask
 from .tagger.apply import apply_tagger
 from .tagger.task import TaggerTask
 from .task import Task
@@ -20,8 +22,12 @@ from .translation.task import TranslationTask
 from .translation.translate import translate
 
 # By a job's `task`: what there is to train, and what to do with a trained model.
-TRAININGS: dict[str, Callable[[Path, dict[str, Any]], Task]] = {"train": TranslationTask, "trainTagger": TaggerTask}
-USES = {"translate": translate, "tag": apply_tagger}
+TRAININGS: dict[str, Callable[[Path, dict[str, Any]], Task]] = {
+    "train": TranslationTask,
+    "trainTagger": TaggerTask,
+    "trainInflector": ReinflectionTask,
+}
+USES = {"translate": translate, "tag": apply_tagger, "inflect": inflect}
 
 
 def start_training(job: Job, spec: dict[str, Any], device: torch.device) -> Training:

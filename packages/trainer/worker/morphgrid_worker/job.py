@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from .errors import JobError
+from .errors import JobError, Stopped
 
 FORMAT = 1
 T = TypeVar("T")
@@ -76,6 +76,12 @@ class Job:
 
     def warn(self, message: str) -> None:
         self.emit("warning", message=message)
+
+    def proceed(self, done: int, total: int) -> None:
+        """Reports the progress of work that saves nothing, and so may stop at any time."""
+        if self.stop.is_set():
+            raise Stopped
+        self.progress(done, total)
 
     def progress(self, done: int, total: int) -> None:
         """Reports at most once a second. The driver takes a long silence for a hang."""

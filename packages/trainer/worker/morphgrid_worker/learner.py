@@ -10,12 +10,12 @@ import torch
 from torch import Tensor
 
 from .balance import Balance
-from .dropout import Dropout
 from .errors import JobError
 from .graphs import Graphs
 from .job import TrainingSettings
 from .optimizer import Optimizer
 from .packed import Packed, Shape
+from .randomness import Seeded
 from .task import Examples, Model
 from .weights import FlatWeights
 
@@ -45,7 +45,7 @@ class Learner:
         self._device = device
         on_gpu = device.type == "cuda"
         self._pack = partial(model.pack, few_shapes=on_gpu or dtype == torch.bfloat16, on_gpu=on_gpu)
-        self._dropouts = [module for module in model.modules() if isinstance(module, Dropout)]
+        self._seeded = [module for module in model.modules() if isinstance(module, Seeded)]
         # Graphs lend their generator to PyTorch's own dropout; without them, masks are drawn from this one.
         self._generator = torch.Generator(device) if on_gpu and not model.capturable else None
         self._warn = warn
@@ -95,8 +95,8 @@ class Learner:
 
     def _accumulate(self, batches: Sequence[Examples], seed: tuple[int, ...]) -> None:
         number = int(np.random.SeedSequence(seed).generate_state(1)[0])
-        for offset, dropout in enumerate(self._dropouts):
-            dropout.seed(number + offset, self._generator)
+        for offset, module in enumerate(self._seeded):
+            module.seed(number + offset, self._generator)
         if self.graphs is not None:
             self.graphs.generator.manual_seed(number)
         elif self._generator is not None:

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from .balance import Balance
 from .data import Ints
+from .layers import Symbols
 from .packed import Arrays, Packed
 
 
@@ -55,7 +56,11 @@ class Model(nn.Module):
         raise NotImplementedError
 
     def initialise(self, seed: int) -> None:
-        raise NotImplementedError
+        initialise_layers(self, torch.Generator().manual_seed(seed))
+
+    def has_collapsed(self, measures: dict[str, float]) -> bool:
+        """Whether these figures on dev show a posterior that says nothing of its input."""
+        return False
 
     def hidden_matrices(self) -> list[Tensor]:
         """The weights that Muon updates."""
@@ -69,6 +74,8 @@ def initialise_layers(root: nn.Module, generator: torch.Generator) -> None:
             bound = 1 / math.sqrt(module.in_features if isinstance(module, nn.Linear) else module.hidden_size)
             for parameter in module.parameters():
                 nn.init.uniform_(parameter, -bound, bound, generator=generator)
+        elif isinstance(module, Symbols):
+            nn.init.normal_(module.weight, generator=generator)
 
 
 @dataclass

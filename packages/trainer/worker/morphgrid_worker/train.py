@@ -51,8 +51,9 @@ class Training:
         task.model.initialise(self.seed)
         dtype = choose_dtype(self.settings.precision, device)
         self.platform = describe_platform(device, dtype)
+        task.balance.total = self.total
         self.learner = Learner(task.model, task.balance, self.settings, device, dtype, job.warn)
-        groups = ("model", "training", "tagging")
+        groups = ("model", "variant", "training", "tagging")
         settings = {f"{group}.{key}": value for group in groups for key, value in spec.get(group, {}).items()}
         self.checkpoints = Checkpoints(job.folder, {"seed": self.seed, **settings}, job.warn)
         earlier_round = job.folder / spec["previous"] / STATE_FILE if "previous" in spec else None
@@ -130,7 +131,7 @@ class Training:
             "seconds": round(progress.seconds, 2),
             "learningRate": learning_rate(self.settings, progress.updates, self.total),
             **{
-                f"train{name}Loss": total / count
+                f"train{name}Loss": total / max(1, count)
                 for name, total, count in zip(self.task.model.losses, *progress.since_validation, strict=True)
             },
             **measures,
@@ -184,6 +185,8 @@ class Training:
             "bestUpdate": chosen.updates,
             "averaged": averaged,
             **measures,
+            **({"collapsed": True} if self.task.model.has_collapsed(measures) else {}),
+            "examples": len(self.task.train.sizes),
             "targetTokens": progress.target_tokens,
             "seconds": round(progress.seconds, 2),
             "batchingSeconds": round(progress.batching_seconds, 2),

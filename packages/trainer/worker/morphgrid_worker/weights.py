@@ -31,7 +31,7 @@ class FlatWeights:
         }
 
     def add_gradient_of(self, loss: Tensor) -> None:
-        gradients = torch.autograd.grad(loss, self.parameters)
+        gradients = torch.autograd.grad(loss, self.parameters, materialize_grads=True)
         self.gradient += torch.cat([gradient.flatten() for gradient in gradients])
 
     def publish(self) -> None:

@@ -42,10 +42,7 @@ def outcome(folder):
 
 
 ragged = Ragged.of
-
-
-def lists(sequences):
-    return [part.tolist() for part in np.split(sequences.values, sequences.offsets[1:-1])]
+lists = Ragged.lists
 
 
 def random_pairs(count, longest, seed=0, pieces=20):
@@ -90,3 +87,42 @@ def make_tagger_job(folder, **training):
     inventory |= {"vectors": 2, "vectorWidth": 2}
     training = TRAINING | {"maxEpochs": 6, "learningRate": 0.02} | training
     return write_job(folder, data, model, training, task="trainTagger", inventory=inventory)
+
+
+HIERARCHICAL = {"kind": "hierarchical", "spellingWidth": 24}
+LATENT = {"kind": "latent", "spellingWidth": 24, "lemmaWidth": 8, "features": 4, "discreteness": 0.4}
+INTERLEAVED = {"approach": "interleave", "sharing": "all", "weight": 0.5}
+VAE = {"kind": "vae", "distribution": "hardkuma", "classifier": "made", "lemmaWidth": 16, "lemmaFrom": "source"}
+VAE |= {"constraint": "rate", "rate": 6}
+MSVED = VAE | {"distribution": "concrete", "constraint": "annealing", "klWeight": 0.2}
+
+
+def make_prior_job(folder, data, kind, labelled, **changes):
+    spec = {"tagging": INTERLEAVED, "variant": {"kind": kind, "wordWidth": 24, "labelled": labelled}}
+    return make_job(folder, data, spec=spec, **changes)
+
+
+def write_examples(folder, unlabelled=0):
+    """Stems of two letters (ids 3 to 6), an optional plural (7), and one of three cases (8 to 10).
+
+    Attributes 0 and 1 are the numbers, and 2 to 4 the cases.
+    """
+    folder.mkdir(parents=True)
+    random = np.random.default_rng(0)
+    for part, count in (("train", 600), ("dev", 60), ("input", 60)):
+        rows = {"source": [], "target": [], "attributes": []}
+        for i in range(count):
+            stem = random.integers(3, 7, 2).tolist()
+            for side in ("source", "target"):
+                plural, case = int(random.integers(2)), int(random.integers(3))
+                rows[side].append([*stem, *[7] * plural, 8 + case])
+            rows["attributes"].append([] if part == "train" and i < unlabelled else [plural, 2 + case])
+        for name, sequences in rows.items():
+            save_ragged(folder, f"{part}.{name}", ragged(sequences).values, ragged(sequences).lengths)
+    (folder / "data.json").write_text(json.dumps({"characters": 11, "types": [0, 0, 1, 1, 1]}))
+    return folder
+
+
+def make_word_job(folder, data, variant, **changes):
+    settings = {"dropout": 0, "batchWords": 200, "optimizer": "muon", "learningRate": 0.02} | changes
+    return make_job(folder, data, spec={"task": "trainInflector", "variant": variant}, **settings)

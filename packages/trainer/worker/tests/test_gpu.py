@@ -5,7 +5,23 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import torch
 
-from helpers import lists, make_job, make_tagger_job, outcome, random_pairs, run, small_model, start
+from helpers import (
+    HIERARCHICAL,
+    LATENT,
+    MSVED,
+    VAE,
+    lists,
+    make_job,
+    make_prior_job,
+    make_tagger_job,
+    make_word_job,
+    outcome,
+    random_pairs,
+    run,
+    small_model,
+    start,
+    write_examples,
+)
 from morphgrid_worker.device import choose_device
 from morphgrid_worker.dispatch import run_job
 from morphgrid_worker.graphs import own_stream
@@ -57,6 +73,28 @@ def test_recurrent_models_learn_in_bf16(tmp_path, plain_data):
     assert run(make_tagger_job(tmp_path / "tagger"), "cuda")[-1]["result"]["devTagAccuracy"] > 0.95
     run(make_job(tmp_path / "translator", plain_data, architecture="recurrent"), "cuda")
     assert dev_losses(tmp_path / "translator")[-1] < 0.8 * dev_losses(tmp_path / "translator")[0]
+
+
+@pytest.mark.parametrize("variant", [HIERARCHICAL, LATENT], ids=lambda variant: variant["kind"])
+def test_character_decoders_learn_and_search_as_on_the_cpu(tmp_path, spelt_data, variant):
+    run(make_job(tmp_path, spelt_data, spec={"variant": variant}, maxEpochs=6), "cuda")
+    assert dev_losses(tmp_path)[-1] < 0.8 * dev_losses(tmp_path)[0]
+    model, ratio = load_translator(tmp_path / "model.safetensors")
+    sources = Corpus(spelt_data, "dev").take(torch.arange(20).numpy()).source
+    on_cpu = translate_all(model, sources, DecodingSettings(3, 1), ratio)
+    assert translate_all(model.cuda(), sources, DecodingSettings(3, 1), ratio) == on_cpu
+
+
+@pytest.mark.parametrize("kind", ["wake-sleep", "vae"])
+def test_morphological_priors_learn(tmp_path, inflected_data, kind):
+    run(make_prior_job(tmp_path, inflected_data, kind, 0.5, maxEpochs=6), "cuda")
+    assert dev_losses(tmp_path)[-1] < 0.8 * dev_losses(tmp_path)[0]
+
+
+@pytest.mark.parametrize("variant", [{"kind": "encoder-decoder"}, VAE, MSVED])
+def test_inflectors_learn(tmp_path, variant):
+    run(make_word_job(tmp_path, write_examples(tmp_path / "data", 100), variant, maxEpochs=8), "cuda")
+    assert dev_losses(tmp_path)[-1] < 0.8 * dev_losses(tmp_path)[0]
 
 
 def test_a_step_never_waits_for_the_gpu(tmp_path, pooled_data):

@@ -7,13 +7,11 @@ from torch import nn
 
 from helpers import lists, ragged, random_pairs, small_model
 from morphgrid_worker.data import END, START
-from morphgrid_worker.dropout import Dropout
 from morphgrid_worker.job import DecodingSettings
 from morphgrid_worker.lstm import BiLSTM
 from morphgrid_worker.optimizer import orthogonalise
+from morphgrid_worker.randomness import Dropout
 from morphgrid_worker.translation.corpus import Pairs
-from morphgrid_worker.translation.packing import pack
-from morphgrid_worker.translation.search import beam_search
 from morphgrid_worker.translation.transformer import sinusoids
 from morphgrid_worker.translation.translate import translate_all
 
@@ -55,7 +53,7 @@ def test_packed_loss_and_gradients_equal_those_of_single_sentences(few_shapes, l
     labels = torch.tensor([piece for _, target in sentences for piece in [*target, END]])
     smoothed = nn.functional.cross_entropy(logits, labels, reduction="sum", label_smoothing=0.1)
 
-    (loss,), _ = model(pack(pairs, few_shapes).unpack(), 0.1)
+    (loss,), _ = model(model.pack(pairs, few_shapes, False).unpack(), 0.1)
     torch.testing.assert_close(loss, nn.functional.cross_entropy(logits, labels, reduction="sum"))
     ours, expected = (torch.autograd.grad(value, list(model.parameters())) for value in (loss, smoothed))
     torch.testing.assert_close(ours, expected, rtol=1e-3, atol=1e-3)
@@ -70,10 +68,10 @@ def log_probability(model, source, target):
 def test_search_scores_are_teacher_forced_scores_whatever_the_batch(beam, penalty, architecture):
     model = small_model(architecture=architecture).eval()
     sources, settings = random_pairs(12, 9).source, DecodingSettings(beam, penalty)
-    for source, found in zip(lists(sources), beam_search(model, sources, settings, 1), strict=True):
+    for source, found in zip(lists(sources), model.search(sources, settings, 1), strict=True):
         expected = log_probability(model, source, found.pieces) / (len(found.pieces) + 1) ** penalty
         assert found.score == pytest.approx(expected, rel=1e-4)
-        assert beam_search(model, ragged([source]), settings, 1)[0].pieces == found.pieces
+        assert model.search(ragged([source]), settings, 1)[0].pieces == found.pieces
 
 
 @pytest.mark.parametrize("few_shapes", [False, True])
@@ -103,12 +101,12 @@ def test_a_wide_beam_finds_the_best_output():
         model = small_model(pieces=5, seed=seed).eval()
         outputs = [list(ids) for size in range(1, 5) for ids in itertools.product([0, 3, 4], repeat=size)]
         best = max(outputs, key=lambda ids, model=model: log_probability(model, [3, 4], ids))
-        assert beam_search(model, ragged([[3, 4]]), DecodingSettings(100, 0), 1)[0].pieces == best
+        assert model.search(ragged([[3, 4]]), DecodingSettings(100, 0), 1)[0].pieces == best
 
 
 def test_a_beam_of_one_is_greedy():
     model, output = small_model().eval(), []
-    (found,) = beam_search(model, ragged([[5, 6, 7]]), DecodingSettings(1, 1), 1)
+    (found,) = model.search(ragged([[5, 6, 7]]), DecodingSettings(1, 1), 1)
     while len(output) < len(found.pieces):
         logits = textbook_logits(model, [5, 6, 7], output)[-1]
         logits[[START, END]] = -1e9

@@ -9,9 +9,9 @@ from morphgrid_worker.balance import GradNorm
 from morphgrid_worker.data import END, START
 from morphgrid_worker.errors import Stopped
 from morphgrid_worker.job import DecodingSettings
+from morphgrid_worker.search import FORCED_END
 from morphgrid_worker.synthetic import write_tagged_corpus
 from morphgrid_worker.translation.corpus import Corpus, Pairs
-from morphgrid_worker.translation.search import FORCED_END, beam_search
 from morphgrid_worker.translation.task import load_translator
 from morphgrid_worker.translation.translate import translate_all
 
@@ -93,13 +93,13 @@ def test_learns_words_and_tags(tmp_path, tagged_data, approach, sharing, archite
 def test_multitask_models_decode_without_computing_tags(tmp_path, tagged_data, sharing, architecture):
     model = start(tagged_job(tmp_path, tagged_data, "multitask", sharing, architecture=architecture)).task.model.eval()
     sources = ragged([[9, 10, 11], [12]])
-    before = beam_search(model, sources, DecodingSettings(3, 1), 1)
+    before = model.search(sources, DecodingSettings(3, 1), 1)
     with torch.no_grad():
         for parameter in (model.embeddings[FIRST_TAG:], *model.tag_outputs.parameters()):
             parameter.fill_(torch.nan)
     for module in model.tag_outputs.modules():
         module.register_forward_pre_hook(lambda *_: pytest.fail("a layer of the tags ran"))
-    assert beam_search(model, sources, DecodingSettings(3, 1), 1) == before
+    assert model.search(sources, DecodingSettings(3, 1), 1) == before
     assert all(piece < FIRST_TAG for found in before for piece in found.pieces)
 
 
@@ -110,7 +110,7 @@ def test_a_barely_trained_search_alternates_and_scores_as_training_does(tmp_path
     model, _ = load_translator(tmp_path / "model.safetensors")
     sources = Corpus(two_layers, "dev").source.interleaved(np.arange(20), None)
     whole = 0
-    for source, found in zip(lists(sources), beam_search(model, sources, DecodingSettings(6, 0), 1), strict=True):
+    for source, found in zip(lists(sources), model.search(sources, DecodingSettings(6, 0), 1), strict=True):
         assert START not in found.pieces
         assert END not in found.pieces
         assert re.fullmatch(r"(01u*w)*(0|01u*)?", kinds(found.pieces))
@@ -125,7 +125,7 @@ def test_a_barely_trained_search_alternates_and_scores_as_training_does(tmp_path
 def test_a_search_that_never_finishes_a_word_still_gives_its_output(tmp_path, tagged_data):
     model = start(tagged_job(tmp_path, tagged_data, "interleave", "all")).task.model.eval()
     model.expected[3:FIRST_TAG] = 0
-    (found,) = beam_search(model, ragged([[9]]), DecodingSettings(2, 0), 1)
+    (found,) = model.search(ragged([[9]]), DecodingSettings(2, 0), 1)
     assert len(found.pieces) == 13
     assert found.score < FORCED_END
 

@@ -8,7 +8,6 @@ import torch
 
 from ..batches import cut_batches
 from ..device import describe_platform
-from ..errors import Stopped
 from ..job import Job
 from ..tensor_files import write_atomically
 from .sentences import Treebank
@@ -31,9 +30,7 @@ def apply_tagger(job: Job, spec: dict[str, Any], device: torch.device) -> dict[s
     output = np.zeros((len(text.sentences.values), 1 + offered), "<i4")
     batches = cut_batches(text, np.arange(len(text.sizes)), BATCH_WORDS[device.type])
     for done, indices in enumerate(batches):
-        if job.stop.is_set():
-            raise Stopped
-        job.progress(done, len(batches))
+        job.proceed(done, len(batches))
         _, sets, scripts = model.logits(text.take(indices).pack().to(device).unpack())
         choices = torch.cat([sets.argmax(1, keepdim=True), scripts.topk(offered).indices], dim=1)
         output[text.sentences.locate(indices)[0]] = choices.cpu().numpy()

@@ -7,9 +7,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ..data import IGNORED
-from ..dropout import Dropout
+from ..layers import Output
 from ..lstm import BiLSTM
 from ..packed import Arrays, Packed
+from ..randomness import Dropout
 from ..task import Model, initialise_layers
 from .sentences import HINT_KINDS, SPELLING_LENGTHS, Sentences
 
@@ -38,18 +39,6 @@ class Inventory:
     scripts: int
     vectors: int
     vector_width: int
-
-
-class Output(nn.Module):
-    """A linear layer that Muon leaves to AdamW, since most of its rows are seldom right."""
-
-    def __init__(self, inputs: int, classes: int) -> None:
-        super().__init__()
-        self.weight = nn.Parameter(torch.zeros(classes, inputs))
-        self.bias = nn.Parameter(torch.zeros(classes))
-
-    def forward(self, states: Tensor) -> Tensor:
-        return functional.linear(states, self.weight, self.bias).float()
 
 
 class Tagger(Model):

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from ..dropout import Dropout
 from ..job import ModelSettings
+from ..randomness import Dropout
 from .packing import Layout
 
 

@@ -1,23 +1,17 @@
 """Sentences as word-type ids, each type's pool of segmentations, and each word's tags."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..data import IGNORED, Ints, Ragged, chunks, load_array, offsets_of, spans
+from ..data import IGNORED, Ints, Ragged, chunks, load_array, luck_of, offsets_of, spans
 from .tags import NO_TAGS, TagPlan
 
 # Sentence weights travel as integers, with this for a weight of 1.
 UNIT_WEIGHT = 1000
-
-
-def scramble(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    """The output function of SplitMix64."""
-    values = (values ^ (values >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    values = (values ^ (values >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return values ^ (values >> np.uint64(31))
 
 
 class Side:
@@ -31,7 +25,7 @@ class Side:
         self.tags = [load_array(folder, path.stem) for path in sorted(folder.glob(f"{part}.{side}.tags*.npy"))]
         """For each layer of tags, the id of every word's tag."""
 
-    def _segment(self, positions: Ints, salt: np.uint64 | None) -> Ragged:
+    def segment(self, positions: Ints, salt: np.uint64 | None) -> Ragged:
         """The pieces of these words. A salt draws from the pools; without one there is no dropout.
 
         A draw depends only on the salt and the word's place in the corpus, not on how sentences
@@ -41,14 +35,13 @@ class Side:
         if salt is None or len(self.pools.values) == 0:
             return self.segmentations.take(self.plain[types])
         starts = self.pools.offsets[types]
-        luck = scramble(positions.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) + salt)
-        draws = (luck >> np.uint64(1)).astype(np.int64) % (self.pools.offsets[types + 1] - starts)
+        draws = luck_of(positions, salt) % (self.pools.offsets[types + 1] - starts)
         return self.segmentations.take(self.pools.values[starts + draws])
 
     def interleaved(self, indices: Ints, salt: np.uint64 | None) -> Ragged:
         """The sentences as ids, with any tags of a word before its first piece."""
         positions, counts = self.sentences.locate(indices)
-        words = self._segment(positions, salt)
+        words = self.segment(positions, salt)
         offsets = offsets_of(words.lengths + len(self.tags))
         ids = np.empty(offsets[-1], np.int64)
         ids[spans(offsets[:-1] + len(self.tags), words.lengths)] = words.values
@@ -59,7 +52,7 @@ class Side:
     def in_parallel(self, indices: Ints, salt: np.uint64 | None) -> tuple[Ragged, tuple[Ragged, ...]]:
         """The sentences as piece ids, and layers of the same shape with each word's tag at its first piece."""
         positions, counts = self.sentences.locate(indices)
-        words = self._segment(positions, salt)
+        words = self.segment(positions, salt)
         offsets = words.offsets[offsets_of(counts)]
         layers = np.full((len(self.tags), len(words.values)), IGNORED, np.int64)
         for layer, tags in zip(layers, self.tags, strict=True):
@@ -88,10 +81,10 @@ class Pairs:
     def target_tokens(self) -> int:
         return len(self.target.values) + len(self)
 
-    def split(self, parts: int) -> list["Pairs"]:
-        return [self] if parts == 1 else [self._take(chunk) for chunk in chunks(len(self), parts)]
+    def split(self, parts: int) -> Sequence["Pairs"]:
+        return [self] if parts == 1 else [self.take(chunk) for chunk in chunks(len(self), parts)]
 
-    def _take(self, indices: Ints) -> "Pairs":
+    def take(self, indices: Ints) -> "Pairs":
         tags = tuple(layer.take(indices) for layer in self.tags)
         weights = None if self.weights is None else self.weights[indices]
         return Pairs(self.source.take(indices), self.target.take(indices), tags, weights)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from ..data import END, IGNORED, START, Ints, Ragged, offsets_of, spans
-from ..packed import Arrays, Packed, fill_up, round_up
+from ..packed import Arrays, fill_up, round_up
 from .corpus import UNIT_WEIGHT, Pairs
 from .tags import NO_TAGS, TagPlan
 
@@ -85,7 +85,7 @@ def without_gaps(tags: Ragged) -> Ragged:
     return Ragged(tags.values[present], offsets_of(present.astype(np.int64))[tags.offsets])
 
 
-def pack(pairs: Pairs, few_shapes: bool = False, row: int | None = CPU_ROW, plan: TagPlan = NO_TAGS) -> Packed:
+def arrange(pairs: Pairs, few_shapes: bool, row: int | None, plan: TagPlan = NO_TAGS) -> dict[str, Ints]:
     """Gives the layouts `source` and `target0`, and more targets if tags are sentences of their own.
 
     Loss i has `labels{i}` and `weights{i}`; and `places{i}`, unless it predicts after every token.
@@ -131,7 +131,7 @@ def pack(pairs: Pairs, few_shapes: bool = False, row: int | None = CPU_ROW, plan
     if plan.interleaved:
         for loss in range(1 + len(plan.layers)):
             add_loss(loss, following, weights, plan.losses_of(following) == loss)
-        return Packed.of(arrays)
+        return arrays
     add_loss(0, following, weights)
     for loss, tags in enumerate(pairs.tags, 1):
         if plan.sharing == "all":
@@ -139,4 +139,4 @@ def pack(pairs: Pairs, few_shapes: bool = False, row: int | None = CPU_ROW, plan
         else:
             beside = with_symbol(tags, target_size, IGNORED, False, IGNORED)
             add_loss(loss, beside, weights, beside != IGNORED)
-    return Packed.of(arrays)
+    return arrays

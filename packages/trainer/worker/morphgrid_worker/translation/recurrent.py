@@ -7,9 +7,9 @@ Since the first layer never waits for attention, each layer trains on whole sent
 import torch
 from torch import Tensor, nn
 
-from ..dropout import Dropout
 from ..job import ModelSettings
 from ..lstm import BiLSTM
+from ..randomness import Dropout
 from .architecture import Architecture, Decoder, DecoderState, Encoder
 from .attention import CrossAttention, FromRows, ToRows, View
 from .packing import Layout

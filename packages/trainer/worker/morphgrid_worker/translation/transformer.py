@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from ..dropout import Dropout
 from ..job import ModelSettings
+from ..randomness import Dropout
 from .architecture import Architecture, Decoder, DecoderState, Encoder
 from .attention import CrossAttention, SelfAttention, View
 from .packing import Layout

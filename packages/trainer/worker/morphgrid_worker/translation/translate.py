@@ -2,27 +2,23 @@
 
 import time
 from collections.abc import Callable
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import numpy as np
 import torch
 
+from ..characters.latent import list_variants
 from ..data import Ragged
 from ..device import describe_platform
-from ..errors import JobError, Stopped
+from ..errors import JobError
+from ..id_files import read_ids, write_ids
 from ..job import DecodingSettings, Job, parse_settings
-from ..tensor_files import write_atomically
-from .search import beam_search
 from .task import load_translator
 from .translator import Translator
 
 # Source pieces times beam size. A CPU is fastest while a batch's keys and values fit its cache.
 BATCH_BUDGET = {"cpu": 12_000, "cuda": 250_000}
-
-
-def read_ids(path: Path) -> Ragged:
-    return Ragged.of([[int(piece) for piece in line.split()] for line in path.read_bytes().split(b"\n")[:-1]])
 
 
 def translate_all(
@@ -45,7 +41,7 @@ def translate_all(
     while done < len(waiting):
         batch = waiting[done : done + max(1, budget // (settings.beam * (int(lengths[waiting[done]]) + 1)))]
         try:
-            hypotheses = beam_search(model, sources.take(batch), settings, length_ratio, on_step)
+            hypotheses = model.search(sources.take(batch), settings, length_ratio, on_step)
         except torch.OutOfMemoryError:
             if len(batch) == 1:
                 raise JobError("out of memory even for one sentence at a time; use a smaller beam") from None
@@ -63,14 +59,10 @@ def translate(job: Job, spec: dict[str, Any], device: torch.device) -> dict[str,
     sources = read_ids(job.folder / "input.ids")
     platform = describe_platform(device, torch.float32)
     job.emit("started", **platform)
-
-    def report(done: int) -> None:
-        if job.stop.is_set():
-            raise Stopped
-        job.progress(done, len(sources))
-
     started = time.monotonic()
     settings = parse_settings(DecodingSettings, spec["decoding"])
-    outputs = translate_all(model.to(device), sources, settings, length_ratio, report)
-    write_atomically(job.folder / "output.ids", "".join(" ".join(map(str, ids)) + "\n" for ids in outputs).encode())
+    outputs = translate_all(model.to(device), sources, settings, length_ratio, partial(job.proceed, total=len(sources)))
+    if spec.get("switchFeatures"):
+        write_ids(job.folder / "variants.ids", list_variants(model, sources, outputs))
+    write_ids(job.folder / "output.ids", outputs)
     return {**platform, "sentences": len(sources), "seconds": round(time.monotonic() - started, 2)}

@@ -1,21 +1,26 @@
 """An encoder and decoder whose one embedding matrix serves source, target and output, with what tags add to it."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from ..data import END, START
-from ..dropout import Dropout
-from ..job import ModelSettings
+from ..balance import Balance, GradNorm
+from ..data import END, START, Ints, Ragged, load_array
+from ..job import DecodingSettings, ModelSettings
 from ..loss import OutputLoss
 from ..packed import Arrays, Packed
+from ..randomness import Dropout
+from ..search import Hypothesis, Moves, beam_search
 from ..task import Model, initialise_layers
 from .architecture import Decoder, DecoderState
 from .attention import additive_mask
-from .corpus import UNIT_WEIGHT, Pairs
-from .packing import CPU_ROW, GPU_ROW, Layout, pack
+from .corpus import UNIT_WEIGHT, Corpus, Pairs
+from .packing import CPU_ROW, GPU_ROW, Layout, arrange
 from .recurrent import RECURRENT
 from .tags import NO_TAGS, TagPlan
 from .transformer import TRANSFORMER
@@ -43,8 +48,12 @@ class TagOutput(nn.Module):
 
 @dataclass
 class SearchState:
+    model: "Translator"
     decoders: list[DecoderState]
     steps: int = 0
+
+    def moves(self, tokens: Tensor, scores: Tensor, beam: int) -> Moves:
+        return Moves.best_of(self.model.step(tokens, self), beam)
 
     def advance(self, hypotheses: Tensor, sentences: Tensor | None) -> None:
         self.steps += 1
@@ -53,10 +62,19 @@ class SearchState:
 
 
 class Translator(Model):
+    """The plain kind of translator, and the base of all others. `variant` has the settings that a kind adds."""
+
+    corpus_type = Corpus
     expected: Tensor
     """[ids] With interleaving: after each id, which loss's token must come."""
 
-    def __init__(self, settings: ModelSettings, vocabulary: Vocabulary, plan: TagPlan = NO_TAGS) -> None:
+    def __init__(
+        self,
+        settings: ModelSettings,
+        vocabulary: Vocabulary,
+        plan: TagPlan = NO_TAGS,
+        variant: dict[str, Any] | None = None,
+    ) -> None:
         super().__init__()
         self.settings, self.vocabulary, self.plan = settings, vocabulary, plan
         self.architecture = architecture = ARCHITECTURES[settings.architecture]
@@ -80,7 +98,26 @@ class Translator(Model):
         if plan.interleaved:
             self.register_buffer("expected", torch.ones(plan.end, dtype=torch.long))
             for loss, layer in enumerate(plan.layers, 1):
-                self.expected[layer.start : layer.stop] = (loss + 1) % len(self.losses)
+                self.expected[layer.start : layer.stop] = (loss + 1) % (1 + len(plan.sizes))
+        self.add_parts(variant or {})
+
+    def add_parts(self, variant: dict[str, Any]) -> None:
+        """Makes the layers that a kind has beyond these."""
+
+    def study(self, data: Path, train: Corpus) -> None:
+        """Fills the buffers with what a search must know of the training text."""
+        if self.plan.interleaved:
+            self.expected[load_array(data, "target.unfinished").tolist()] = 0
+
+    def balance(self, tag_weight: float | str) -> Balance:
+        if isinstance(tag_weight, str):
+            return GradNorm(len(self.losses), self.last_shared_matrix)
+        return Balance([2 * (1 - tag_weight), *[2 * tag_weight] * len(self.plan.sizes)])
+
+    def describe_dev(self, means: list[float]) -> dict[str, float]:
+        """Names what `measure` gives, a word. `devLoss` leaves tags out."""
+        names = [*(f"dev{name}Loss" for name in self.losses), *(f"dev{name}Accuracy" for name in self.losses[1:])]
+        return dict(zip(names, means, strict=True))
 
     def initialise(self, seed: int) -> None:
         generator = torch.Generator().manual_seed(seed)
@@ -90,17 +127,26 @@ class Translator(Model):
             initialise_layers(part, generator)
         for matrix in (self.embeddings, *(output.classes for output in self.own_outputs)):
             nn.init.normal_(matrix, std=deviation, generator=generator)
+        for part in self.children():
+            if part not in (self.encoder, self.decoder, self.tag_outputs):
+                initialise_layers(part, generator)
 
     def last_shared_matrix(self) -> Tensor:
         return (self.encoder if self.plan.sharing == "decoders" else self.decoder).last_matrix()
 
-    def pack(self, examples: Pairs, few_shapes: bool, on_gpu: bool) -> Packed:
+    def arrange(self, pairs: Pairs, few_shapes: bool, on_gpu: bool) -> dict[str, Ints]:
         row = (GPU_ROW if on_gpu else CPU_ROW) if self.architecture.shares_rows else None
-        return pack(examples, few_shapes, row, self.plan)
+        return arrange(pairs, few_shapes, row, self.plan)
+
+    def pack(self, examples: Any, few_shapes: bool, on_gpu: bool) -> Packed:
+        return Packed.of(self.arrange(examples, few_shapes, on_gpu))
 
     def embed(self, tokens: Tensor, positions: Tensor) -> Tensor:
+        return self.place(nn.functional.embedding(tokens, self.embeddings), positions)
+
+    def place(self, words: Tensor, positions: Tensor) -> Tensor:
+        """Turns vectors of the embeddings' size into a decoder's or the encoder's input."""
         width = self.settings.width
-        words = nn.functional.embedding(tokens, self.embeddings)
         if self.architecture.positions is None:
             return self.dropout(words * math.sqrt(width))
         places = self.architecture.positions(positions, width).to(words.dtype)
@@ -127,7 +173,7 @@ class Translator(Model):
         memory = self.encode(source)
         decoded: dict[tuple[Decoder, str], Tensor] = {}
         finals = []
-        for loss in range(len(self.losses)):
+        for loss in range(1 + len(self.plan.sizes)):
             decoder = self._decoder_of(loss)
             name = f"target{loss}" if f"target{loss}.tokens" in batch else "target0"
             if (decoder, name) not in decoded:
@@ -162,17 +208,38 @@ class Translator(Model):
         return torch.stack([*self._score(batch, finals, 0.0), *hits])
 
     def _searched_decoders(self) -> list[Decoder]:
-        losses = len(self.losses) if self.plan.interleaved and self.plan.sharing == "decoders" else 1
+        losses = 1 + len(self.plan.sizes) if self.plan.interleaved and self.plan.sharing == "decoders" else 1
         return [self._decoder_of(loss) for loss in range(losses)]
 
-    def start_decoding(self, source: Layout, lengths: Tensor) -> SearchState:
-        """Starts one hypothesis for each sentence. `lengths` include the end symbol."""
-        memory = self.encode(source)
-        columns = torch.arange(int(lengths.max()), device=lengths.device)
+    def read_sources(self, sources: Ragged) -> tuple[Tensor, Tensor, Tensor]:
+        """What a decoder's `start` takes."""
+        device = self.embeddings.device
+        nothing = Ragged(sources.values[:0], sources.offsets * 0)
+        packed = Packed.of(self.arrange(Pairs(sources, nothing), device.type == "cuda", False))
+        memory = self.encode(Layout.of(packed.to(device).unpack(), "source"))
+        lengths = torch.as_tensor(sources.lengths + 1, dtype=torch.long, device=device)
+        columns = torch.arange(int(lengths.max()), device=device)
         present = columns < lengths[:, None]
         places = ((lengths.cumsum(0) - lengths)[:, None] + columns) * present
-        mask = additive_mask(present[:, None, None], memory)
-        return SearchState([decoder.start(memory, places, mask) for decoder in self._searched_decoders()])
+        return memory, places, additive_mask(present[:, None, None], memory)
+
+    def start_decoding(self, sources: Ragged) -> SearchState:
+        read = self.read_sources(sources)
+        return SearchState(self, [decoder.start(*read) for decoder in self._searched_decoders()])
+
+    def limits(self, sources: Ragged, length_ratio: float) -> Tensor:
+        """The most steps that each output may take."""
+        return (2 * length_ratio * torch.as_tensor(sources.lengths + 1, device=self.embeddings.device) + 10).long()
+
+    @torch.inference_mode()
+    def search(
+        self,
+        sources: Ragged,
+        settings: DecodingSettings,
+        length_ratio: float,
+        on_step: Callable[[], None] = lambda: None,
+    ) -> list[Hypothesis]:
+        return beam_search(self.start_decoding(sources), self.limits(sources, length_ratio), settings, on_step)
 
     def step(self, tokens: Tensor, state: SearchState) -> Tensor:
         """[hypotheses] -> [hypotheses, ids] log-probabilities of the next token."""

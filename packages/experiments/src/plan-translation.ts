@@ -9,8 +9,10 @@ import {
   type TaggingSettings,
   tagLearning,
 } from "@morphgrid/tagging";
-import { type DecodingSettings, essentialModel, type TrainingJob } from "@morphgrid/trainer";
+import { type DecodingSettings, describeModel, TRANSLATORS, type TrainingJob } from "@morphgrid/trainer";
 import type { Cell } from "./file/load.ts";
+import { ownMetrics } from "./file/metrics.ts";
+import type { TranslationCell } from "./file/translation.ts";
 import { planEvaluation, scoreSettingsOf } from "./plan-evaluation.ts";
 import { planSegmenters } from "./plan-segmenters.ts";
 import { planTags } from "./plan-tags.ts";
@@ -45,8 +47,10 @@ function planRounds(
 }
 
 /** The runs of a cell, whose steps go to the planner. */
-export function planCell(planner: Planner, experiment: string, cell: Cell): RunRecord[] {
-  const { training, decoding, tagging = NO_TAGGING } = cell.settings;
+export function planTranslation(planner: Planner, experiment: string, cell: Cell & TranslationCell): RunRecord[] {
+  const { model, training, decoding, tagging: given = NO_TAGGING } = cell.settings;
+  const kind = TRANSLATORS[model.kind];
+  const tagging: TaggingSettings = kind.lemmas ? { ...given, target: "morphology" } : given;
   const languages = direction(cell.corpus);
   const { size } = cell.corpus;
   const corpusLabel = `${languages.source}→${languages.target}${size === "all" ? "" : ` (${size})`}`;
@@ -63,10 +67,10 @@ export function planCell(planner: Planner, experiment: string, cell: Cell): RunR
   const encode = planner.add(
     "encode",
     labels.join("/") || corpusLabel,
-    { ...applied, tags: tagsToEncode(tagging) },
+    { ...applied, tags: tagsToEncode(tagging), lemmas: kind.lemmas && true },
     { corpus, source, target, sourceTags: encoded.source, targetTags: encoded.target },
   );
-  const job = { model: essentialModel(cell.settings.model), training, tagging: tagLearning(tagging) };
+  const job = { ...describeModel(model, kind), training, tagging: tagLearning(tagging) };
   const curriculum = curriculumOf(tagging);
   const annotated = { sourceTags: encoded.source, targetTags: tags.target.annotate };
   const review = curriculum && { ...curriculum, ...annotated };
@@ -81,17 +85,23 @@ export function planCell(planner: Planner, experiment: string, cell: Cell): RunR
     const trained = curriculum
       ? planRounds(planner, label, { ...job, seed }, { ...curriculum, decoding }, { encode, corpus, ...annotated })
       : { train: planner.add("train", label, { ...job, seed }, { encode }) };
-    const translate = planner.add("translate", label, decoding, {
-      corpus,
-      train: trained.train,
-      sourceTags: encoded.source,
-    });
+    const translate = planner.add(
+      "translate",
+      label,
+      { ...decoding, switchFeatures: model.kind === "latent" || undefined },
+      {
+        corpus,
+        train: trained.train,
+        sourceTags: encoded.source,
+      },
+    );
     return {
       name: `${experiment}/${label}`,
       cell: cell.labels,
       seed,
       settings: { ...cell.settings, seed },
       recipe,
+      metrics: ownMetrics(cell),
       steps: present({ ...shared, ...trained, translate, ...evaluate(label, translate) }),
     };
   });

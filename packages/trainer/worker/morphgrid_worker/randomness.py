@@ -1,4 +1,4 @@
-"""Dropout whose masks follow from a seed that is set at every update."""
+"""Dropout and noise that follow from a seed, which is set at every update."""
 
 import numpy as np
 import torch
@@ -6,17 +6,39 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 
-class Dropout(nn.Module):
-    def __init__(self, rate: float) -> None:
+class Seeded(nn.Module):
+    def __init__(self) -> None:
         super().__init__()
-        self.rate = rate
         self._bits = np.random.SFC64(0)
         self._generator: torch.Generator | None = None
 
     def seed(self, seed: int, generator: torch.Generator | None = None) -> None:
-        """Seeds the CPU's masks. A GPU's come from this generator, or else from its default one."""
+        """Seeds the CPU's draws. A GPU's come from this generator, or else from its default one."""
         self._bits = np.random.SFC64(seed)
         self._generator = generator
+
+
+class Noise(Seeded):
+    """Each method draws in fp32, with the shape and device of its argument."""
+
+    def uniform(self, like: Tensor, margin: float = 1e-6) -> Tensor:
+        if like.is_cuda:
+            draws = torch.rand(like.shape, device=like.device, generator=self._generator)
+        else:
+            draws = torch.from_numpy(np.random.Generator(self._bits).random(like.shape, np.float32))
+        return margin + (1 - 2 * margin) * draws
+
+    def normal(self, like: Tensor) -> Tensor:
+        return torch.special.ndtri(self.uniform(like))
+
+    def gumbel(self, like: Tensor) -> Tensor:
+        return -(-self.uniform(like).log()).log()
+
+
+class Dropout(Seeded):
+    def __init__(self, rate: float) -> None:
+        super().__init__()
+        self.rate = rate
 
     def forward(self, states: Tensor) -> Tensor:
         if not self.training or self.rate == 0:

@@ -1,46 +1,57 @@
-"""Batched beam search with cached keys and values."""
+"""Batched beam search, over pieces or over whole words."""
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple, Protocol
 
-import numpy as np
 import torch
+from torch import Tensor
 
-from ..data import END, START, Ragged
-from ..job import DecodingSettings
-from .corpus import Pairs
-from .packing import Layout
-from .translator import Translator
+from .data import END, START
+from .job import DecodingSettings
 
 # The log-probability of ending in mid-word, which only a sentence at its length limit may do.
 FORCED_END = -1e4
+
+
+class Moves(NamedTuple):
+    ending: Tensor
+    """[hypotheses] The log-probability of ending here."""
+    log_probs: Tensor
+    """[hypotheses, at most the beam] Those of the likeliest ways to go on."""
+    tokens: Tensor
+
+    @staticmethod
+    def best_of(log_probs: Tensor, beam: int) -> "Moves":
+        """From [hypotheses, ids], which it overwrites."""
+        ending = log_probs[:, END].clone()
+        log_probs[:, START : END + 1] = -math.inf
+        return Moves(ending, *log_probs.topk(min(beam, log_probs.shape[1]), sorted=False))
+
+
+class Decoding(Protocol):
+    """A model in the middle of its outputs. It starts with one hypothesis for each sentence."""
+
+    def moves(self, tokens: Tensor, scores: Tensor, beam: int) -> Moves:
+        """Reads each hypothesis's last token. `scores` is [sentences, hypotheses of each]."""
+
+    def advance(self, hypotheses: Tensor, sentences: Tensor | None) -> None:
+        """Goes on with these hypotheses and, if some have finished, only these sentences."""
 
 
 @dataclass(frozen=True)
 class Hypothesis:
     pieces: list[int]
     score: float
-    """The log-probability, end symbol included, over length ** length_penalty."""
+    """The log-probability, end symbol included, over the number of steps ** length_penalty."""
 
 
-@torch.inference_mode()
 def beam_search(
-    model: Translator,
-    sources: Ragged,
-    settings: DecodingSettings,
-    length_ratio: float,
-    on_step: Callable[[], None] = lambda: None,
+    decoding: Decoding, limits: Tensor, settings: DecodingSettings, on_step: Callable[[], None]
 ) -> list[Hypothesis]:
-    """A sentence is done once `beam` hypotheses have ended and no open one scores better so far."""
-    device = model.embeddings.device
-    count = len(sources)
-    nothing = Ragged(sources.values[:0], np.zeros(count + 1, np.int64))
-    lengths = torch.as_tensor(sources.lengths + 1, dtype=torch.long, device=device)
-    on_gpu = device.type == "cuda"
-    packed = model.pack(Pairs(sources, nothing), on_gpu, False)
-    state = model.start_decoding(Layout.of(packed.to(device).unpack(), "source"), lengths)
-    limits = (2 * length_ratio * lengths + 10).long()
+    """A sentence is done once `beam` hypotheses have ended and no open one scores better so far, or at its limit."""
+    count, device = len(limits), limits.device
 
     # Of all sentences:
     best_scores = torch.full((count,), -math.inf, device=device)
@@ -54,15 +65,13 @@ def beam_search(
     for step in range(1, best_pieces.shape[1] + 1):
         on_step()
         open_count, width = scores.shape
-        log_probs = model.step(prefixes[:, -1], state)
+        ending, next_scores, next_pieces = decoding.moves(prefixes[:, -1], scores, settings.beam)
         first_rows = torch.arange(open_count, device=device) * width
         normaliser = step**settings.length_penalty
 
         at_limit = limits[sentences] <= step
-        ending = log_probs[:, END].view(open_count, width)
+        ending = ending.view(open_count, width)
         ending = scores + torch.where(at_limit[:, None], ending.clamp(min=FORCED_END), ending)
-        log_probs[:, START : END + 1] = -math.inf
-        next_scores, next_pieces = log_probs.topk(min(settings.beam, log_probs.shape[1]), sorted=False)
         continuing = (scores.view(-1, 1) + next_scores).view(open_count, -1)
         scores, chosen = continuing.topk(min(settings.beam, continuing.shape[1]))
         parents = first_rows[:, None] + chosen // next_scores.shape[1]
@@ -85,7 +94,7 @@ def beam_search(
         sentences, ended, scores = sentences[remaining], ended[remaining], scores[remaining]
         rows = parents[remaining].flatten()
         prefixes = torch.cat([prefixes[rows], pieces[remaining].view(-1, 1)], dim=1)
-        state.advance(rows, remaining if len(remaining) < open_count else None)
+        decoding.advance(rows, remaining if len(remaining) < open_count else None)
 
     outputs: list[list[int]] = best_pieces.tolist()
     return [Hypothesis(row[: row.index(END)], score) for row, score in zip(outputs, best_scores.tolist(), strict=True)]

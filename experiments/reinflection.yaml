@@ -1,0 +1,157 @@
+# Reinflection on task 3 of SIGMORPHON 2016, beside Tables 4 to 6 of GoURMET D2.1. docs/studies.md has the findings.
+# Delete the first entry under exclude to run all ten languages.
+name: reinflection
+task: reinflection
+obtain: The data is that of https://github.com/ryancotterell/sigmorphon2016, with its larger files gzipped.
+grid:
+  language:
+    Turkish:
+      corpus:
+        train: $MORPHGRID_DATA/sigmorphon2016/turkish-task3-train.gz
+        dev: $MORPHGRID_DATA/sigmorphon2016/turkish-task3-dev
+        test: $MORPHGRID_DATA/sigmorphon2016/turkish-task3-test
+        unlabelled: $MORPHGRID_DATA/sigmorphon2016/turkish-task2-train.gz
+    Finnish:
+      corpus:
+        train: $MORPHGRID_DATA/sigmorphon2016/finnish-task3-train.gz
+        dev: $MORPHGRID_DATA/sigmorphon2016/finnish-task3-dev
+        test: $MORPHGRID_DATA/sigmorphon2016/finnish-task3-test.gz
+        unlabelled: $MORPHGRID_DATA/sigmorphon2016/finnish-task2-train.gz
+    Arabic:
+      corpus:
+        train: $MORPHGRID_DATA/sigmorphon2016/arabic-task3-train.gz
+        dev: $MORPHGRID_DATA/sigmorphon2016/arabic-task3-dev
+        test: $MORPHGRID_DATA/sigmorphon2016/arabic-task3-test.gz
+        unlabelled: $MORPHGRID_DATA/sigmorphon2016/arabic-task2-train.gz
+    Georgian:
+      corpus:
+        train: $MORPHGRID_DATA/sigmorphon2016/georgian-task3-train.gz
+        dev: $MORPHGRID_DATA/sigmorphon2016/georgian-task3-dev
+        test: $MORPHGRID_DATA/sigmorphon2016/georgian-task3-test.gz
+        unlabelled: $MORPHGRID_DATA/sigmorphon2016/georgian-task2-train.gz
+    German:
+      corpus:
+        train: $MORPHGRID_DATA/sigmorphon2016/german-task3-train.gz
+        dev: $MORPHGRID_DATA/sigmorphon2016/german-task3-dev
+        test: $MORPHGRID_DATA/sigmorphon2016/german-task3-test.gz
+        unlabelled: $MORPHGRID_DATA/sigmorphon2016/german-task2-train.gz
+    Hungarian:
+      corpus:
+        train: $MORPHGRID_DATA/sigmorphon2016/hungarian-task3-train.gz
+        dev: $MORPHGRID_DATA/sigmorphon2016/hungarian-task3-dev
+        test: $MORPHGRID_DATA/sigmorphon2016/hungarian-task3-test
+        unlabelled: $MORPHGRID_DATA/sigmorphon2016/hungarian-task2-train.gz
+    Maltese:
+      corpus:
+        train: $MORPHGRID_DATA/sigmorphon2016/maltese-task3-train.gz
+        dev: $MORPHGRID_DATA/sigmorphon2016/maltese-task3-dev.gz
+        test: $MORPHGRID_DATA/sigmorphon2016/maltese-task3-test.gz
+        unlabelled: $MORPHGRID_DATA/sigmorphon2016/maltese-task2-train.gz
+    Navajo:
+      corpus:
+        train: $MORPHGRID_DATA/sigmorphon2016/navajo-task3-train.gz
+        dev: $MORPHGRID_DATA/sigmorphon2016/navajo-task3-dev
+        test: $MORPHGRID_DATA/sigmorphon2016/navajo-task3-test
+        unlabelled: $MORPHGRID_DATA/sigmorphon2016/navajo-task2-train.gz
+    Russian:
+      corpus:
+        train: $MORPHGRID_DATA/sigmorphon2016/russian-task3-train.gz
+        dev: $MORPHGRID_DATA/sigmorphon2016/russian-task3-dev
+        test: $MORPHGRID_DATA/sigmorphon2016/russian-task3-test.gz
+        unlabelled: $MORPHGRID_DATA/sigmorphon2016/russian-task2-train.gz
+    Spanish:
+      corpus:
+        train: $MORPHGRID_DATA/sigmorphon2016/spanish-task3-train.gz
+        dev: $MORPHGRID_DATA/sigmorphon2016/spanish-task3-dev
+        test: $MORPHGRID_DATA/sigmorphon2016/spanish-task3-test.gz
+        unlabelled: $MORPHGRID_DATA/sigmorphon2016/spanish-task2-train.gz
+  model:
+    encoder-decoder: {}
+    MSVED: &msved { kind: vae, width: 256, distribution: concrete, constraint: annealing, klWeight: 0.05 }
+    HardKuma: &hardkuma { kind: vae, width: 256 }
+    MSVED semi-supervised: { <<: *msved, unlabelled: 1000 }
+    HardKuma semi-supervised: { <<: *hardkuma, unlabelled: 1000 }
+    HardKuma annealed: { <<: *hardkuma, constraint: annealing }
+    Concrete auto-encoder: { kind: vae, lemmaFrom: target, distribution: concrete, rate: 20, unlabelled: 1000 }
+    HardKuma auto-encoder: { kind: vae, lemmaFrom: target, rate: 20, unlabelled: 1000 }
+    independent Bernoulli: { kind: classifier, classifier: independent }
+    independent HardKuma: { kind: classifier, classifier: independent, distribution: hardkuma }
+    MADE Bernoulli: { kind: classifier }
+    MADE HardKuma: { kind: classifier, distribution: hardkuma }
+  seed: [1, 2]
+exclude:
+  - language: [Arabic, Georgian, German, Hungarian, Maltese, Navajo, Russian, Spanish]
+  - language: [Finnish, Arabic, Georgian, German, Hungarian, Maltese, Navajo, Russian, Spanish]
+    model:
+      - HardKuma annealed
+      - Concrete auto-encoder
+      - HardKuma auto-encoder
+      - independent Bernoulli
+      - independent HardKuma
+      - MADE Bernoulli
+      - MADE HardKuma
+baseline: { model: encoder-decoder }
+figures:
+  - kind: scores
+    only: { model: [encoder-decoder, MSVED, HardKuma, MSVED semi-supervised, HardKuma semi-supervised] }
+  - { kind: attributes, only: { model: [independent Bernoulli, independent HardKuma, MADE Bernoulli, MADE HardKuma] } }
+  - { kind: lemmas, only: { model: [HardKuma auto-encoder, HardKuma annealed, HardKuma] } }
+  - { kind: lemmas, name: lemmas-by-pos, colour: pos, only: { model: HardKuma auto-encoder }, width: 7 }
+  - { kind: curves }
+published:
+  - { source: D2.1 Table 4, cell: { model: independent Bernoulli }, precision: 71.85, recall: 95.88, f1: 82.14 }
+  - { source: D2.1 Table 4, cell: { model: independent HardKuma }, precision: 56.73, recall: 97.44, f1: 71.71 }
+  - { source: D2.1 Table 4, cell: { model: MADE Bernoulli }, precision: 78.32, recall: 92.12, f1: 84.66 }
+  - { source: D2.1 Table 4, cell: { model: MADE HardKuma }, precision: 67.81, recall: 94.1, f1: 78.82 }
+  - { source: D2.1 Table 5, cell: { model: Concrete auto-encoder }, precision: 65.13, recall: 91.96, f1: 76.25 }
+  - { source: D2.1 Table 5, cell: { model: HardKuma auto-encoder }, precision: 68.57, recall: 95.22, f1: 79.72 }
+  - { source: D2.1 Table 6, cell: { language: Turkish, model: encoder-decoder }, accuracy: 89.0 }
+  - { source: D2.1 Table 6, cell: { language: Turkish, model: MSVED }, accuracy: 21.21 }
+  - { source: D2.1 Table 6, cell: { language: Turkish, model: HardKuma }, accuracy: 93.87 }
+  - { source: D2.1 Table 6, cell: { language: Turkish, model: MSVED semi-supervised }, accuracy: 96.62 }
+  - { source: D2.1 Table 6, cell: { language: Turkish, model: HardKuma semi-supervised }, accuracy: 97.1 }
+  - { source: D2.1 Table 6, cell: { language: Finnish, model: encoder-decoder }, accuracy: 91.15 }
+  - { source: D2.1 Table 6, cell: { language: Finnish, model: MSVED }, accuracy: 75.59 }
+  - { source: D2.1 Table 6, cell: { language: Finnish, model: HardKuma }, accuracy: 77.75 }
+  - { source: D2.1 Table 6, cell: { language: Finnish, model: MSVED semi-supervised }, accuracy: 89.55 }
+  - { source: D2.1 Table 6, cell: { language: Finnish, model: HardKuma semi-supervised }, accuracy: 90.2 }
+  - { source: D2.1 Table 6, cell: { language: Arabic, model: encoder-decoder }, accuracy: 71.47 }
+  - { source: D2.1 Table 6, cell: { language: Arabic, model: MSVED }, accuracy: 78.13 }
+  - { source: D2.1 Table 6, cell: { language: Arabic, model: HardKuma }, accuracy: 76.99 }
+  - { source: D2.1 Table 6, cell: { language: Arabic, model: MSVED semi-supervised }, accuracy: 92.25 }
+  - { source: D2.1 Table 6, cell: { language: Arabic, model: HardKuma semi-supervised }, accuracy: 88.47 }
+  - { source: D2.1 Table 6, cell: { language: Georgian, model: encoder-decoder }, accuracy: 92.06 }
+  - { source: D2.1 Table 6, cell: { language: Georgian, model: MSVED }, accuracy: 88.1 }
+  - { source: D2.1 Table 6, cell: { language: Georgian, model: HardKuma }, accuracy: 87.42 }
+  - { source: D2.1 Table 6, cell: { language: Georgian, model: MSVED semi-supervised }, accuracy: 93.83 }
+  - { source: D2.1 Table 6, cell: { language: Georgian, model: HardKuma semi-supervised }, accuracy: 92.91 }
+  - { source: D2.1 Table 6, cell: { language: German, model: encoder-decoder }, accuracy: 88.11 }
+  - { source: D2.1 Table 6, cell: { language: German, model: MSVED }, accuracy: 74.48 }
+  - { source: D2.1 Table 6, cell: { language: German, model: HardKuma }, accuracy: 73.9 }
+  - { source: D2.1 Table 6, cell: { language: German, model: MSVED semi-supervised }, accuracy: 87.59 }
+  - { source: D2.1 Table 6, cell: { language: German, model: HardKuma semi-supervised }, accuracy: 87.54 }
+  - { source: D2.1 Table 6, cell: { language: Hungarian, model: encoder-decoder }, accuracy: 95.46 }
+  - { source: D2.1 Table 6, cell: { language: Hungarian, model: MSVED }, accuracy: 95.94 }
+  - { source: D2.1 Table 6, cell: { language: Hungarian, model: HardKuma }, accuracy: 95.99 }
+  - { source: D2.1 Table 6, cell: { language: Hungarian, model: MSVED semi-supervised }, accuracy: 98.21 }
+  - { source: D2.1 Table 6, cell: { language: Hungarian, model: HardKuma semi-supervised }, accuracy: 96.61 }
+  - { source: D2.1 Table 6, cell: { language: Maltese, model: encoder-decoder }, accuracy: 79.49 }
+  - { source: D2.1 Table 6, cell: { language: Maltese, model: MSVED }, accuracy: 82.18 }
+  - { source: D2.1 Table 6, cell: { language: Maltese, model: HardKuma }, accuracy: 80.12 }
+  - { source: D2.1 Table 6, cell: { language: Maltese, model: MSVED semi-supervised }, accuracy: 85.67 }
+  - { source: D2.1 Table 6, cell: { language: Maltese, model: HardKuma semi-supervised }, accuracy: 86.0 }
+  - { source: D2.1 Table 6, cell: { language: Navajo, model: encoder-decoder }, accuracy: 60.67 }
+  - { source: D2.1 Table 6, cell: { language: Navajo, model: MSVED }, accuracy: 84.24 }
+  - { source: D2.1 Table 6, cell: { language: Navajo, model: HardKuma }, accuracy: 93.72 }
+  - { source: D2.1 Table 6, cell: { language: Navajo, model: MSVED semi-supervised }, accuracy: 95.28 }
+  - { source: D2.1 Table 6, cell: { language: Navajo, model: HardKuma semi-supervised }, accuracy: 96.74 }
+  - { source: D2.1 Table 6, cell: { language: Russian, model: encoder-decoder }, accuracy: 80.23 }
+  - { source: D2.1 Table 6, cell: { language: Russian, model: MSVED }, accuracy: 74.55 }
+  - { source: D2.1 Table 6, cell: { language: Russian, model: HardKuma }, accuracy: 73.65 }
+  - { source: D2.1 Table 6, cell: { language: Russian, model: MSVED semi-supervised }, accuracy: 82.98 }
+  - { source: D2.1 Table 6, cell: { language: Russian, model: HardKuma semi-supervised }, accuracy: 80.12 }
+  - { source: D2.1 Table 6, cell: { language: Spanish, model: encoder-decoder }, accuracy: 93.28 }
+  - { source: D2.1 Table 6, cell: { language: Spanish, model: MSVED }, accuracy: 85.41 }
+  - { source: D2.1 Table 6, cell: { language: Spanish, model: HardKuma }, accuracy: 88.98 }
+  - { source: D2.1 Table 6, cell: { language: Spanish, model: MSVED semi-supervised }, accuracy: 92.99 }
+  - { source: D2.1 Table 6, cell: { language: Spanish, model: HardKuma semi-supervised }, accuracy: 92.99 }

@@ -1,0 +1,68 @@
+import { InputError, mapValues } from "@morphgrid/common";
+import { baseLanguage, type CorpusSettings, direction, mapFiles, type Side } from "@morphgrid/corpora";
+import type { MetricCommand } from "@morphgrid/evaluation";
+import { METHODS, mapSegmentationFiles, type SegmentationSettings } from "@morphgrid/segmentation";
+import { type AnnotationSettings, NO_TAGGING } from "@morphgrid/tagging";
+import { TRANSLATORS } from "@morphgrid/trainer";
+import { type AnalysisSettings, resolveAnalysis } from "./analysis.ts";
+import { resolveAnnotation } from "./annotation.ts";
+import type { CellFiles } from "./cell.ts";
+import { type Settings, settingsSchema } from "./schema.ts";
+import { type Path, validate } from "./validate.ts";
+
+export interface TranslationCell {
+  task: "translation";
+  /** With file names as the user wrote them. */
+  settings: Settings;
+  /** With absolute paths. */
+  corpus: CorpusSettings;
+  segmentation: SegmentationSettings;
+  annotation: Record<Side, AnnotationSettings | undefined>;
+  analysis: AnalysisSettings;
+  commands: Record<string, MetricCommand | undefined>;
+}
+
+type Refuse = (key: Path, message: string) => InputError;
+
+/** A model that spells has characters for its target, and the cell's segmenter for its source alone. */
+function segmentationOf({ segmentation, model, corpus }: Settings, refuse: Refuse): SegmentationSettings {
+  const { language } = segmentation as { language?: string };
+  if (language && ![corpus.source, corpus.target].map(baseLanguage).includes(baseLanguage(language)))
+    throw refuse(["segmentation", "language"], `the language "${language}" is neither of the corpus's`);
+  if (!TRANSLATORS[model.kind].spells) return segmentation;
+  const spells = `a model of the kind ${model.kind} writes characters`;
+  if (!("method" in segmentation)) {
+    if (segmentation.target.method === "char") return segmentation;
+    throw refuse(["segmentation", "target"], `${spells}, so segmentation.target must be char`);
+  }
+  if (METHODS[segmentation.method].oneLanguage)
+    throw refuse(["segmentation"], `${spells}. For ${segmentation.method} on the source, set segmentation.source`);
+  const { joint: _, ...source } = segmentation;
+  return { source, target: { method: "char" } };
+}
+
+function checkModel({ model, tagging = NO_TAGGING }: Settings, refuse: Refuse): void {
+  const { takesTags, lemmas } = TRANSLATORS[model.kind];
+  if (!takesTags && tagging.target !== "none")
+    throw refuse(["tagging", "target"], `a model of the kind ${model.kind} takes no target tags`);
+  if (lemmas && tagging.curriculum)
+    throw refuse(["tagging", "curriculum"], `a model of the kind ${model.kind} takes no curriculum`);
+}
+
+export async function resolveTranslation(given: unknown, { where, locate }: CellFiles): Promise<TranslationCell> {
+  const settings = validate(settingsSchema, given, where);
+  const refuse: Refuse = (key, message) => new InputError(`${where(key)}: ${message}.`);
+  checkModel(settings, refuse);
+  const corpus = mapFiles(settings.corpus, (name, key) => locate(name, ["corpus", ...key]));
+  const segmentation = mapSegmentationFiles(segmentationOf(settings, refuse), (name, { path, advice }) =>
+    locate(name, ["segmentation", ...path], advice),
+  );
+  const annotation = resolveAnnotation(settings, where, locate);
+  const target = { language: direction(corpus).target, annotation: annotation.target };
+  const analysis = await resolveAnalysis(settings.analysis, target, where, locate);
+  const commands = mapValues(settings.scoring.commands ?? {}, (command, metric) => ({
+    ...command,
+    files: command.files.map((name) => locate(name, ["scoring", "commands", metric, "files"])),
+  }));
+  return { task: "translation", settings, corpus, segmentation, annotation, analysis, commands };
+}

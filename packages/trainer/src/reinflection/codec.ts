@@ -1,0 +1,63 @@
+import { join } from "node:path";
+import { readJson, Symbols, writeJson } from "@morphgrid/common";
+import { type AttributeInventory, type Example, listAttributes } from "@morphgrid/inflection";
+import { CODEC_FILE } from "../codec.ts";
+import { Ragged } from "../npy.ts";
+import { SPECIAL, UNKNOWN } from "../vocabulary.ts";
+
+const FORMAT = 1;
+
+interface WordCodecData extends AttributeInventory {
+  characters: string[];
+}
+
+/** Turns words and attributes into a model's ids, and its ids into words. */
+export class WordCodec {
+  readonly #characters = new Symbols();
+  readonly #attributes = new Symbols();
+
+  constructor(readonly data: WordCodecData) {
+    for (const character of [...SPECIAL, ...data.characters]) this.#characters.id(character);
+    for (const attribute of data.attributes) this.#attributes.id(attribute);
+  }
+
+  static learn(examples: readonly Example[]): WordCodec {
+    const characters = new Set<string>();
+    for (const { source, target } of examples) for (const character of source + target) characters.add(character);
+    return new WordCodec({ characters: [...characters], ...listAttributes(examples.map((own) => own.attributes)) });
+  }
+
+  static read(folder: string): WordCodec {
+    const { format, ...data } = readJson<WordCodecData & { format: number }>(join(folder, CODEC_FILE));
+    if (format !== FORMAT) throw new Error(`${folder}: this model was made by a newer morphgrid.`);
+    return new WordCodec(data);
+  }
+
+  save(folder: string): void {
+    writeJson(join(folder, CODEC_FILE), { format: FORMAT, ...this.data });
+    writeJson(join(folder, "data.json"), { characters: this.#characters.texts.length, types: this.data.types });
+  }
+
+  knows(attribute: string): boolean {
+    return this.#attributes.find(attribute) !== undefined;
+  }
+
+  /** An attribute that training lacked is left out. The others go in one order, however they were written. */
+  write(folder: string, part: "train" | "dev" | "input", examples: readonly Example[]): void {
+    const lists = { source: new Ragged(), target: new Ragged(), attributes: new Ragged() };
+    for (const example of examples) {
+      for (const side of ["source", "target"] as const)
+        lists[side].add([...example[side]].map((character) => this.#characters.find(character) ?? UNKNOWN));
+      lists.attributes.add(
+        example.attributes.flatMap((name) => this.#attributes.find(name) ?? []).sort((a, b) => a - b),
+      );
+    }
+    for (const [name, ragged] of Object.entries(lists)) ragged.write(folder, `${part}.${name}`);
+  }
+
+  /** Where the model writes an unknown character, the source's next unknown one is put back. */
+  decode(ids: readonly number[], source: string): string {
+    const unknown = [...source].filter((character) => this.#characters.find(character) === undefined);
+    return ids.map((id) => (id === UNKNOWN ? (unknown.shift() ?? "") : this.#characters.texts[id])).join("");
+  }
+}

@@ -1,0 +1,1 @@
+"""Translators that think in words and write in characters."""

@@ -1,0 +1,1 @@
+"""Translators that write lemmas and tags, and then inflect them."""

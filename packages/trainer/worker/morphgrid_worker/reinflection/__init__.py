@@ -1,0 +1,1 @@
+"""Models of single words: inflecting them, and telling their attributes."""
