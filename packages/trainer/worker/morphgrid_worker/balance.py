@@ -12,8 +12,10 @@ STEP = 0.01
 # Keeps a task that is nearly solved from being switched off for good.
 LIGHTEST = 0.01
 # RMSprop's rate and memory, for the multiplier of a minimum rate.
-MULTIPLIER_STEP = 0.003
+MULTIPLIER_STEP = 0.001
 MULTIPLIER_MEMORY = 0.99
+# What a shortfall of the whole rate adds to the multiplier at once. Without this the divergence swings widely.
+DAMPING = 0.5
 
 
 class Balance:
@@ -109,10 +111,11 @@ class MinimumRate(Balance):
 
     def step(self, losses: Tensor) -> None:
         multiplier, variance = self.state["multiplier"], self.state["multiplier_variance"]
-        gradient = multiplier.sign() * (self._rate - losses[self._loss])
+        shortfall = 1 - losses[self._loss] / self._rate
+        gradient = multiplier.sign() * shortfall
         variance.lerp_(gradient.square(), 1 - MULTIPLIER_MEMORY)
         multiplier.add_(MULTIPLIER_STEP * gradient / (variance.sqrt() + 1e-8))
-        self.weights[self._loss] = 1 - multiplier.abs()
+        self.weights[self._loss] = 1 - (multiplier.abs() + DAMPING * shortfall).clamp(min=0)
 
     def describe(self, names: Sequence[str]) -> dict[str, float]:
         return {f"{names[self._loss].lower()}Weight": self.weights[self._loss].item()}

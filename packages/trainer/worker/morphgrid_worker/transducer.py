@@ -26,9 +26,13 @@ class Reading:
     """[words, length, width] Is attended to."""
     present: Tensor
     """[words, length]"""
+    hints: Tensor | None = None
+    """[words, steps, CHARACTER_WIDTH] Each enters one step alone. Steps past the last get none."""
 
-    def take(self, rows: Tensor) -> "Reading":
-        return Reading(self.summary[rows], self.memory[rows], self.present[rows])
+    def advance(self, rows: Tensor) -> "Reading":
+        """These rows, for the step after this one."""
+        hints = None if self.hints is None else self.hints[rows, 1:]
+        return Reading(self.summary[rows], self.memory[rows], self.present[rows], hints)
 
 
 class Reader(nn.Module):
@@ -74,7 +78,10 @@ class Writer(nn.Module):
         width = self.lstm.hidden_size
         hidden, cell, steady = self.start(reading.summary).split([width, width, CHARACTER_WIDTH], dim=1)
         symbols = self.dropout(self.symbols(previous.clamp(min=UNKNOWN)))
-        inputs = torch.cat([symbols, steady[:, None].expand_as(symbols)], dim=2)
+        steady = steady[:, None].expand_as(symbols)
+        if reading.hints is not None:
+            steady = steady + functional.pad(reading.hints, (0, 0, 0, symbols.shape[1]))[:, : symbols.shape[1]]
+        inputs = torch.cat([symbols, steady], dim=2)
         states, last = self.lstm(inputs, state or (hidden.tanh()[None], cell[None].contiguous()))
         affinities = (self.query(states) @ reading.memory.mT).masked_fill(~reading.present[:, None], MASKED)
         merged = self.merge(torch.cat([states, affinities.softmax(2) @ reading.memory], dim=2)).tanh()
@@ -102,7 +109,7 @@ class Writer(nn.Module):
             going = (~stops[chosen]).nonzero()[:, 0]
             if len(going) == 0:
                 break
-            rows, reading, previous = rows[going], reading.take(going), chosen[going, None]
+            rows, reading, previous = rows[going], reading.advance(going), chosen[going, None]
             state = hidden[:, going], cell[:, going]
         return words[:, : step + 1], luck[:, : step + 1]
 
@@ -132,7 +139,7 @@ class WriterDecoding:
         return Moves.best_of(logits[:, 0].log_softmax(1), beam)
 
     def advance(self, hypotheses: Tensor, sentences: Tensor | None) -> None:
-        self._reading = self._reading.take(hypotheses)
+        self._reading = self._reading.advance(hypotheses)
         self._state = self._state and (self._state[0][:, hypotheses], self._state[1][:, hypotheses])
 
 

@@ -17,7 +17,7 @@ from ..layers import Symbols
 from ..packed import Arrays
 from ..randomness import Noise
 from ..search import beam_search
-from ..transducer import Reader, Reading, Writer, WriterDecoding, half_of, word_losses
+from ..transducer import CHARACTER_WIDTH, Reader, Reading, Writer, WriterDecoding, half_of, word_losses
 from .classifier import Classifier
 from .examples import Words
 from .model import Inventory, WordModel
@@ -26,6 +26,8 @@ from .model import Inventory, WordModel
 ANNEALING_SHARE = 0.5
 # In nats a word.
 LEAST_DIVERGENCE = 1.0
+# So many characters have a direct path into the lemma vector and out of it. LSTMs alone are slow to learn copying.
+SLOTS = 20
 
 
 class Vae(WordModel):
@@ -35,6 +37,8 @@ class Vae(WordModel):
         super().__init__(settings, inventory, variant)
         width, lemma_width = settings.width, variant["lemmaWidth"]
         self.reader = Reader(inventory.characters, width, settings.dropout)
+        self.letters, self.slots = Symbols(inventory.characters, width), Symbols(SLOTS, width)
+        self.hints = nn.Linear(lemma_width, SLOTS * CHARACTER_WIDTH)
         self.lemma = nn.Linear(width, 2 * lemma_width)
         self.classifier = Classifier(replace(settings, width=half_of(width)), inventory, variant)
         self.attributes = Symbols(len(inventory.types), width)
@@ -49,14 +53,17 @@ class Vae(WordModel):
         return Ramp([1, weight, 1, weight], [False, True, False, True], 0, ANNEALING_SHARE)
 
     def _infer(self, words: Tensor) -> Gaussian:
-        return Gaussian.of(self.lemma(self.reader(words).summary))
+        start = words[:, :SLOTS]
+        placed = self.letters(start.clamp(min=0)) * self.slots.weight[: start.shape[1]] * (start >= 0)[..., None]
+        return Gaussian.of(self.lemma(self.reader(words).summary + placed.sum(1) / SLOTS**0.5))
 
     def _prepare(self, lemmas: Tensor, values: Tensor) -> Reading:
         """The writer attends to the attributes. An absent one is a zero vector."""
         dtype = self.attributes.weight.dtype
         memory = values.to(dtype)[..., None] * self.attributes.weight / 2
         summary = self.combine(torch.cat([lemmas.to(dtype), memory.sum(1)], dim=1))
-        return Reading(summary, memory, torch.ones_like(values, dtype=torch.bool))
+        hints = self.hints(lemmas.to(dtype)).view(len(lemmas), SLOTS, -1)
+        return Reading(summary, memory, torch.ones_like(values, dtype=torch.bool), hints)
 
     def forward(self, batch: Arrays, smoothing: float = 0.0) -> tuple[list[Tensor], Tensor]:
         """Each loss counts examples."""
