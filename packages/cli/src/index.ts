@@ -12,6 +12,7 @@ const COMMANDS: [names: string, load: () => Promise<{ addCommands(program: Comma
   ["export import gc", () => import("./commands/store.ts")],
   ["translate", () => import("./commands/translate.ts")],
   ["inflect", () => import("./commands/inflect.ts")],
+  ["generate", () => import("./commands/generate.ts")],
   ["score", () => import("./commands/score.ts")],
   ["segment", () => import("./commands/segment/index.ts")],
   ["tag", () => import("./commands/tag.ts")],

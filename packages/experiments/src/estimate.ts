@@ -33,10 +33,14 @@ function encodingOf(train: Step | StoredStep, find: (key: string) => Step | Stor
   ]);
 }
 
+function corpusKey(encode?: Step | StoredStep): string {
+  return encode?.inputs.original ?? encode?.inputs.corpus ?? "";
+}
+
 function recordedPaces(database: Database): Pace[] {
   const find = (key: string): StoredStep | undefined => database.step(key);
   const paces = database.stepsOfKind("train").flatMap((train) => {
-    const corpus = find(find(train.inputs.encode)?.inputs.corpus ?? "")?.facts as CorpusFacts | undefined;
+    const corpus = find(corpusKey(find(train.inputs.encode)))?.facts as CorpusFacts | undefined;
     if (!corpus || train.settings.round) return [];
     const secondsPerCharacter = train.seconds / (corpus.characters * Number(train.facts.epochs));
     const model = canonicalJson({ ...settingsOf("train", train).model, dropout: 0 });
@@ -81,7 +85,7 @@ export async function estimateTime(
   if (paces.length === 0) return undefined;
   const byModel = groupBy(paces, (pace) => pace.model);
   const steps = new Map(plan.steps.map((step) => [step.key, step]));
-  const corpusOf = (train: Step): Step => steps.get(steps.get(train.inputs.encode)?.inputs.corpus ?? "") as Step;
+  const corpusOf = (train: Step): Step => steps.get(corpusKey(steps.get(train.inputs.encode))) as Step;
   const estimate = { seconds: 0, device: paces[0].device, unknown: 0 };
   for (const [corpus, group] of groupBy(trainings, corpusOf)) {
     const characters = await sizeOf(store, corpus);

@@ -1,6 +1,6 @@
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
-import { hashFile, InputError, Interrupted, ifPresent, listFolder, readJson } from "@morphgrid/common";
+import { hashFile, InputError, ifPresent, listFolder, readJson } from "@morphgrid/common";
 import { type RunRecord, updateDatabase } from "@morphgrid/store";
 import {
   CODEC_FILE,
@@ -11,13 +11,10 @@ import {
   writeTrainingJob,
 } from "@morphgrid/trainer";
 import { type AttemptContext, publishStep } from "./local/attempt.ts";
-import { executeLocally } from "./local/executor.ts";
-import { Resources } from "./local/resources.ts";
-import { stepsNeededFor } from "./pending.ts";
 import type { Plan } from "./plan.ts";
 import { stepKey } from "./planner.ts";
+import { prepareSteps } from "./prepare-steps.ts";
 import { recordVersion } from "./record.ts";
-import { checkPython } from "./run.ts";
 import { settingsOf } from "./steps/kinds.ts";
 import type { Step } from "./steps/step.ts";
 import { describeTraining } from "./steps/train.ts";
@@ -32,14 +29,7 @@ export async function writeJobFolder(
   if (listFolder(folder).length > 0) throw new InputError(`${folder} is not empty.`);
   if (run.steps.round1) throw new InputError(`${run.name} has a curriculum, whose rounds need morphgrid between them.`);
   const { store } = context;
-  store.create();
-  const steps = stepsNeededFor([run.steps.encode], plan.steps, store);
-  context.observe({ type: "planned", steps, total: steps.length });
-  const python = (await checkPython(steps, context))?.path;
-  for (const outcome of (await executeLocally(steps, context, new Resources({}, 1), { python })).values()) {
-    if (outcome.status === "failed") throw outcome.error;
-    if (outcome.status === "stopped") throw new Interrupted();
-  }
+  await prepareSteps([run.steps.encode], plan, context);
   recordVersion(plan.record, context);
   const step = plan.steps.find(({ key }) => key === run.steps.train) as Step;
   const data = join(folder, "data");

@@ -19,7 +19,7 @@ export function stepsNeededFor(wanted: Iterable<string>, steps: readonly Step[],
  * its model is not here, unless `models` are wanted too.
  */
 export function pendingSteps({ record, steps }: Plan, store: Store, models = false): Step[] {
-  const roles = ["copy", ...(models ? ["train", "sourceTags"] : [])];
+  const roles = ["copy", ...(models ? ["train", "sourceTags", "generatorTags", "generator"] : [])];
   const wanted = record.runs.flatMap((run) => [...resultKeys(run), ...roles.flatMap((role) => run.steps[role] ?? [])]);
   return stepsNeededFor(wanted, steps, store);
 }

@@ -33,13 +33,14 @@ export function planEvaluation(
 ): (label: string, translate: string) => Roles {
   const { corpus, targetTags } = inputs;
   const { spells, lemmas } = TRANSLATORS[cell.settings.model.kind];
-  // A cut between every two characters would show nothing.
-  const segmenter = spells ? undefined : inputs.segmenter;
+  // Cuts between all characters would show nothing, and those of stems do not fit the words.
+  const segmenter = spells || cell.generation ? undefined : inputs.segmenter;
   const languages = direction(cell.corpus);
   const scoring = scoreSettingsOf(cell);
   const { wordLists, synthesis, fusion } = cell.analysis;
   const { target = {} } = cell.annotation;
-  const tagging = "analyser" in target || "analyses" in target ? ({ byApertium: true } as const) : {};
+  const tagging =
+    "analyser" in target || "analyses" in target || "voikko" in target ? ({ byAnalyser: true } as const) : {};
   const references =
     targetTags && planner.add("lemmatise", `the ${languages.target} references`, tagging, { corpus, targetTags });
   const supplied = (identify: (path: string) => string): LemmatiseSettings => {

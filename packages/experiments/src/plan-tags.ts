@@ -5,6 +5,8 @@ import type { AnnotateSettings } from "./steps/annotate.ts";
 import type { TaggerStepSettings } from "./steps/tagger.ts";
 
 export interface PlannedTags {
+  /** Whether tagging new text takes the worker. */
+  byTagger?: true;
   tagger?: string;
   annotate?: string;
   /** The annotate step again, if its words replace ours. */
@@ -29,6 +31,7 @@ export function planTags(
       {},
     );
     return {
+      byTagger: true,
       tagger,
       annotate: planner.add("annotate", code, { side, language, from: "tagger", files: [] }, { corpus, tagger }),
     };
@@ -38,10 +41,12 @@ export function planTags(
     "annotate",
     code,
     (identify) => {
-      const files = Object.values(mapAnnotationFiles(settings, (path) => identify(path))).flat() as FileRef[];
+      const files = Object.values(mapAnnotationFiles(settings, (path) => identify(path)))
+        .flat()
+        .filter((file) => file !== true) as FileRef[];
       return { side, language, from, files };
     },
     { corpus },
   );
-  return { annotate, words: from === "conllu" ? annotate : undefined };
+  return { annotate, byTagger: from === "tagger" || undefined, words: from === "conllu" ? annotate : undefined };
 }

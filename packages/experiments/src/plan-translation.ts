@@ -14,6 +14,7 @@ import type { Cell } from "./file/load.ts";
 import { ownMetrics } from "./file/metrics.ts";
 import type { TranslationCell } from "./file/translation.ts";
 import { planEvaluation, scoreSettingsOf } from "./plan-evaluation.ts";
+import { planGeneration } from "./plan-generation.ts";
 import { planSegmenters } from "./plan-segmenters.ts";
 import { planTags } from "./plan-tags.ts";
 import { type Planner, present, type Roles } from "./planner.ts";
@@ -61,22 +62,45 @@ export function planTranslation(planner: Planner, experiment: string, cell: Cell
   const copy = planner.add("score", `${corpusLabel}, copying the source`, scoreSettings, { corpus });
 
   const tags = mapValues(languages, (code, side) => planTags(planner, cell.annotation[side], corpus, side, code));
+  const generation = cell.generation && planGeneration(planner, cell.generation, languages, corpus, tags);
+  const learnt = generation?.represented ?? corpus;
   const words = { sourceWords: tags.source.words, targetWords: tags.target.words };
-  const { applied, source, target } = planSegmenters(planner, cell.segmentation, languages, { corpus, ...words });
+  const { applied, source, target } = planSegmenters(planner, cell.segmentation, languages, {
+    corpus: learnt,
+    ...words,
+  });
   const encoded = mapValues(tags, (own, side) => (needsAnalyses(tagging[side]) ? own.annotate : own.words));
   const encode = planner.add(
     "encode",
     labels.join("/") || corpusLabel,
     { ...applied, tags: tagsToEncode(tagging), lemmas: kind.lemmas && true },
-    { corpus, source, target, sourceTags: encoded.source, targetTags: encoded.target },
+    {
+      corpus: learnt,
+      original: generation && corpus,
+      source,
+      target,
+      sourceTags: encoded.source,
+      targetTags: encoded.target,
+    },
   );
   const job = { ...describeModel(model, kind), training, tagging: tagLearning(tagging) };
   const curriculum = curriculumOf(tagging);
   const annotated = { sourceTags: encoded.source, targetTags: tags.target.annotate };
   const review = curriculum && { ...curriculum, ...annotated };
-  const recipe = sha256(canonicalJson({ encode, ...job, review, decoding, scoreSettings })).slice(0, 20);
+  const recipe = sha256(
+    canonicalJson({ encode, ...job, review, decoding, scoreSettings, generator: generation?.generator }),
+  ).slice(0, 20);
   const taggers = { sourceTagger: tags.source.tagger, targetTagger: tags.target.tagger };
-  const shared = { corpus, copy, ...taggers, ...annotated, sourceSegmenter: source, targetSegmenter: target, encode };
+  const shared = {
+    corpus,
+    copy,
+    ...taggers,
+    ...annotated,
+    ...generation,
+    sourceSegmenter: source,
+    targetSegmenter: target,
+    encode,
+  };
   const targetTags = tags.target.words ? undefined : tags.target.annotate;
   const evaluate = planEvaluation(planner, cell, { corpus, targetTags, segmenter: target, applied: applied.target });
 
@@ -85,7 +109,7 @@ export function planTranslation(planner: Planner, experiment: string, cell: Cell
     const trained = curriculum
       ? planRounds(planner, label, { ...job, seed }, { ...curriculum, decoding }, { encode, corpus, ...annotated })
       : { train: planner.add("train", label, { ...job, seed }, { encode }) };
-    const translate = planner.add(
+    const draft = planner.add(
       "translate",
       label,
       { ...decoding, switchFeatures: model.kind === "latent" || undefined },
@@ -95,6 +119,14 @@ export function planTranslation(planner: Planner, experiment: string, cell: Cell
         sourceTags: encoded.source,
       },
     );
+    const translate = generation
+      ? planner.add(
+          "generate",
+          label,
+          {},
+          { corpus, translate: draft, generator: generation.generator, sourceTags: generation.generatorTags },
+        )
+      : draft;
     return {
       name: `${experiment}/${label}`,
       cell: cell.labels,
@@ -102,7 +134,7 @@ export function planTranslation(planner: Planner, experiment: string, cell: Cell
       settings: { ...cell.settings, seed },
       recipe,
       metrics: ownMetrics(cell),
-      steps: present({ ...shared, ...trained, translate, ...evaluate(label, translate) }),
+      steps: present({ ...shared, ...trained, draft: generation && draft, translate, ...evaluate(label, translate) }),
     };
   });
 }

@@ -2,6 +2,7 @@ export * from "./analysis-tables.ts";
 export { baselineAlong, type Comparison, compareCells } from "./comparison.ts";
 export { describeStatistics, findingsTable } from "./corpus-tables.ts";
 export * from "./correlations.ts";
+export * from "./generation-table.ts";
 export * from "./report.ts";
 export { type RunResult, readResults, resultsTable } from "./results.ts";
 export { type Analysed, analysesOf, cellsOf, checkMetric, type Study } from "./study.ts";

@@ -1,6 +1,7 @@
 import { canonicalJson, mean } from "@morphgrid/common";
 import { scaleOf } from "@morphgrid/evaluation";
 import { VARIANTS_FILE } from "@morphgrid/store";
+import { generationTable, readGeneration } from "./generation-table.ts";
 import { EFFORT_COLUMNS, meanEffort, meanOf, readResult } from "./results.ts";
 import { type Cell, cellsOf, describeLabels, digitsOf, type Study, scoreOf, scoreStep } from "./study.ts";
 import { fixed, type NamedTable, type Table, whole } from "./table.ts";
@@ -97,6 +98,7 @@ function variantsTable({ text }: Study, { runs }: Cell): Table | undefined {
 export function modelTables(study: Study): NamedTable[] {
   const cells = cellsOf(study.record);
   const published = publishedTable(study, cells);
+  const generation = readGeneration(study);
   const variants = cells.flatMap((cell) => {
     const table = variantsTable(study, cell);
     return table
@@ -106,6 +108,9 @@ export function modelTables(study: Study): NamedTable[] {
   return [
     ...(published.rows.length > 0 ? [{ name: "published", heading: "Beside published scores", table: published }] : []),
     { name: "models", heading: "The models", table: modelsTable(study, cells) },
+    ...(generation.length > 0
+      ? [{ name: "generation", heading: "Generation alone", table: generationTable(study.record.axes, generation) }]
+      : []),
     ...variants.map((own, i) => ({ ...own, name: i === 0 ? "features" : `features-${i + 1}` })),
   ];
 }

@@ -29,6 +29,8 @@ export interface Segmenter {
   knows?(word: string): boolean;
   /** Only there if another program must be asked. It readies these words, until the next call. */
   prepare?(words: Iterable<string>): Promise<void>;
+  /** How many of a word's pieces come before its stem, if the method knows stems. */
+  prefixes?(word: string): number;
   /** The segmentations among which `split` chooses, if there are only a few. */
   candidates?(word: string): string[][];
   /** A shell command from the model file, which `prepare` runs. */

@@ -9,6 +9,9 @@ export interface Analysis {
   lemma: string;
   upos: string;
   feats: string;
+  /** Only from a supplied tree: how many words on its head stands, or 0; and its relation to that. */
+  headOffset?: number;
+  relation?: string;
 }
 
 export type Token = Analysis & { form: string };
@@ -54,10 +57,25 @@ export function wordsOf({ rows }: TreebankSentence): Token[] {
   return rows.filter(isWord).map(tokenOf);
 }
 
+function headWord({ words }: SurfaceToken): Row {
+  return words.find((word) => !words.some(({ id }) => id === word.head)) ?? words[0];
+}
+
 /** A multiword token takes the analysis of the first of its words whose head lies outside it. */
-export function mergeWords({ row, words }: SurfaceToken): Token {
-  const head = words.find((word) => !words.some(({ id }) => id === word.head)) ?? words[0];
-  return { ...tokenOf(head), form: row.form };
+export function mergeWords(token: SurfaceToken): Token {
+  return { ...tokenOf(headWord(token)), form: token.row.form };
+}
+
+/** The same for a sentence's tokens, with its tree if it has one. */
+export function mergeWithTree(tokens: readonly SurfaceToken[]): Token[] {
+  const places = new Map(tokens.flatMap(({ words }, at) => words.map(({ id }) => [id, at] as const)));
+  return tokens.map((token, at) => {
+    const { head, deprel } = headWord(token);
+    return {
+      ...mergeWords(token),
+      ...(deprel !== NOTHING && { headOffset: (places.get(head) ?? at) - at, relation: deprel }),
+    };
+  });
 }
 
 /** Above the largest treebank, which has 3.5 million. */

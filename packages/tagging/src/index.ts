@@ -5,6 +5,7 @@ export * from "./settings.ts";
 export * from "./sources/analysed.ts";
 export * from "./sources/annotated.ts";
 export * from "./sources/supplied.ts";
+export * from "./sources/voikko.ts";
 export * from "./tag-coder.ts";
 export * from "./tagger/documents.ts";
 export * from "./tagger/hints.ts";

@@ -13,6 +13,7 @@ export const annotationSchema = z.union([
   }),
   z.strictObject({ tagger: path.describe('A model from "morphgrid tag train"') }),
   z.strictObject({ analyser: path.describe("An Apertium analyser, for lt-proc or hfst-proc") }),
+  z.strictObject({ voikko: z.literal(true).describe("The Finnish analyser Voikko") }),
   z.strictObject({ analyses: path.describe("Saved output of an Apertium analyser") }),
   z.strictObject({
     conllu: z.union([fileSchema, z.array(fileSchema).min(1)]).describe("The corpus's sentences, tagged, in any order"),

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { InputError, IntList, isBlank, readLineBatches, readLines, writeJson } from "@morphgrid/common";
-import { corpusFile, type Part, SIDES, type Side, tokenize } from "@morphgrid/corpora";
+import { corpusFile, countWords, type Part, SIDES, type Side, tokenize } from "@morphgrid/corpora";
 import type { WordCounts } from "@morphgrid/segmentation";
 import {
   type AnnotatedSentence,
@@ -68,12 +68,25 @@ async function writeTags(
   for (const [layer, ids] of layers.entries()) writeNpy(folder, `${name}.tags${layer}`, ids.view());
 }
 
-/** Writes a prepared corpus as the worker's integer data, with the codec that goes with it. */
+/** So that batches hold the same sentences as in cells that train on these words themselves. */
+async function writeWordCounts(corpus: string, folder: string): Promise<void> {
+  const counts = new IntList();
+  for await (const lines of readLineBatches(corpusFile(corpus, "train", "target")))
+    for (const line of lines) counts.push(countWords(line));
+  writeNpy(folder, "train.target.words", counts.view());
+}
+
+/**
+ * Writes a prepared corpus as the worker's integer data, with the codec that goes with it. If its target side is stems
+ * or segments, `original` is the corpus that they stand for.
+ */
 export async function encodeCorpus(
   corpus: string,
   sides: Record<Side, SideEncoding>,
   folder: string,
+  original?: string,
 ): Promise<EncodingFacts> {
+  if (original) await writeWordCounts(original, folder);
   const dev = await Promise.all(SIDES.map((side) => readLines(corpusFile(corpus, "dev", side))));
   const usable = dev[0].map((_, i) =>
     dev.every((lines) => !isBlank(lines[i]) && lines[i].length <= MAX_DEV_CHARACTERS),

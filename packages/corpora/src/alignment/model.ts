@@ -88,20 +88,27 @@ export class AlignmentModel {
     return total;
   }
 
-  /** Links between source and target positions, counted from 0. Unseen words follow the diagonal. */
+  /** For each word of one side, the position of its likeliest origin on the other, or -1. Unseen words follow the diagonal. */
+  origins(pair: WordPair, direction: Direction = 0): number[] {
+    if (pair.some((words) => words.length > MAX_WORDS)) return pair[1 - direction].map(() => -1);
+    const ids = this.lowercased(pair).map((words, side) => words.map((word) => this.words[side].find(word) ?? -1));
+    const weights = new Float64Array(ids[direction].length + 1);
+    const cells = new Int32Array(weights.length);
+    return ids[1 - direction].map((_, position) => {
+      this.weighOrigins(ids, direction, position, weights, cells);
+      return weights.indexOf(Math.max(...weights)) - 1;
+    });
+  }
+
+  /** Links between source and target positions, counted from 0. */
   align(pair: WordPair): Link[] {
     if (pair.some((words) => words.length > MAX_WORDS))
       throw new InputError("a sentence to align may have at most 1,000 words");
-    const ids = this.lowercased(pair).map((words, side) => words.map((word) => this.words[side].find(word) ?? -1));
-    const [forward, backward] = ([0, 1] as const).map((direction) => {
-      const weights = new Float64Array(ids[direction].length + 1);
-      const cells = new Int32Array(weights.length);
-      return ids[1 - direction].flatMap((_, position): Link[] => {
-        this.weighOrigins(ids, direction, position, weights, cells);
-        const origin = weights.indexOf(Math.max(...weights)) - 1;
-        return origin < 0 ? [] : [direction === 0 ? [origin, position] : [position, origin]];
-      });
-    });
+    const [forward, backward] = ([0, 1] as const).map((direction) =>
+      this.origins(pair, direction).flatMap((origin, position): Link[] =>
+        origin < 0 ? [] : [direction === 0 ? [origin, position] : [position, origin]],
+      ),
+    );
     return symmetrise(forward, backward);
   }
 }

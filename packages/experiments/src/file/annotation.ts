@@ -1,5 +1,6 @@
 import { InputError, mapValues } from "@morphgrid/common";
 import { baseLanguage, direction, type Side } from "@morphgrid/corpora";
+import { CHOOSERS, generatorSettings } from "@morphgrid/inflection";
 import {
   type AnnotationSettings,
   curriculumOf,
@@ -16,7 +17,7 @@ import type { Path } from "./validate.ts";
  * CoNLL-U decides what the words are in cells without tags too.
  */
 export function resolveAnnotation(
-  { corpus, annotation = {}, tagging = NO_TAGGING, training, model }: Settings,
+  { corpus, annotation = {}, tagging = NO_TAGGING, training, model, generation }: Settings,
   where: (key: Path) => string,
   locate: (name: string, key: Path) => string,
 ): Record<Side, AnnotationSettings | undefined> {
@@ -38,6 +39,7 @@ export function resolveAnnotation(
       needsAnalyses(tagging[side]) && ["tagging", side],
       reviewed && ["tagging", "curriculum"],
       side === "target" && TRANSLATORS[model.kind].lemmas && ["model", "kind"],
+      side === "target" && generation && !generation.segmenter && ["generation"],
     ];
     const user = uses.find(Array.isArray);
     if (code === undefined) {
@@ -45,13 +47,16 @@ export function resolveAnnotation(
       const example = `annotation: { ${language}: { treebank: { train: FILE, dev: FILE } } }`;
       throw refuse(user, `needs tags for "${language}". Say where they come from, as in ${example}`);
     }
+    if ("voikko" in annotation[code] && baseLanguage(code) !== "fi")
+      throw refuse(["annotation", code, "voikko"], "is only for Finnish");
     const supplied = "conllu" in annotation[code];
     if (supplied && reviewed)
       throw refuse(
         ["tagging", "curriculum"],
         "must tag the model's output, which supplied CoNLL-U cannot. Use a tagger or an analyser",
       );
-    return user || supplied || side === "target"
+    const helps = side === "target" || (generation && CHOOSERS[generatorSettings(generation).model].readsSource);
+    return user || supplied || helps
       ? mapAnnotationFiles(annotation[code], (name, key) => locate(name, ["annotation", code, ...key]))
       : undefined;
   });

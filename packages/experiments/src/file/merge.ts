@@ -20,7 +20,7 @@ export function startsWith(path: Path, prefix: Path): boolean {
   return prefix.every((key, i) => path[i] === key);
 }
 
-const SEGMENTATION = /^(segmentation(\.source|\.target)?|analysis\.synthesis)$/;
+const SEGMENTATION = /^(segmentation(\.source|\.target)?|analysis\.synthesis|generation\.segmenter)$/;
 const INPUT = /^(corpus\.(train|dev|test)|annotation\.[^.]+(\.conllu|\.treebank\.\w+)?)$/;
 
 /** The keys that tell an input's forms apart. */
@@ -43,6 +43,7 @@ function formOf(input: Record<string, unknown>): string {
 export function mergeSettings(base: unknown, over: unknown, path = ""): unknown {
   if (SEGMENTATION.test(path) && typeof over === "string") return mergeSettings(base, { method: over }, path);
   if (path === "tagging" && over === "none") return {};
+  if (path === "generation" && over === "none") return undefined;
   // A heading with every line under it commented out.
   if (
     over === null &&

@@ -1,7 +1,7 @@
 import { corpusSchema, languageSchema } from "@morphgrid/corpora";
 import { metricsAbout, scoringSchema } from "@morphgrid/evaluation";
-import { examplesSchema } from "@morphgrid/inflection";
-import { METHODS, segmentationSchema } from "@morphgrid/segmentation";
+import { examplesSchema, generationSchema } from "@morphgrid/inflection";
+import { METHODS, oneSideSchema, segmentationSchema } from "@morphgrid/segmentation";
 import { figureSchema, nameSchema } from "@morphgrid/store";
 import { annotationSchema, taggingSchema } from "@morphgrid/tagging";
 import { decodingSchema, modelSchemaOf, TRANSLATORS, trainingSchema, WORD_MODELS } from "@morphgrid/trainer";
@@ -15,6 +15,10 @@ export const seedSchema = z
 
 export const taskSchema = z.enum(["translation", "reinflection"]).optional().describe("translation by default");
 
+const generation = generationSchema.extend({
+  segmenter: oneSideSchema.optional().describe("What finds the stems. By default, the target's annotation"),
+});
+
 /** All that describes one run of translation. */
 export const settingsSchema = z.strictObject({
   task: taskSchema,
@@ -22,6 +26,7 @@ export const settingsSchema = z.strictObject({
   segmentation: segmentationSchema,
   annotation: z.record(languageSchema, annotationSchema).describe("Where tags come from, by language").optional(),
   tagging: taggingSchema.optional(),
+  generation: generation.optional(),
   model: modelSchemaOf(TRANSLATORS),
   training: trainingSchema,
   decoding: decodingSchema.prefault({}),
@@ -98,6 +103,7 @@ export function experimentJsonSchema(): object {
     corpus: z.union([corpusSchema, examplesSchema]),
     model: z.union([settingsSchema.shape.model, reinflectionSchema.shape.model]),
     segmentation: z.union([methodName, segmentationSchema, sides]),
+    generation: z.union([z.literal("none"), generation]),
     tagging: z.union([z.literal("none"), taggingSchema]),
   });
   return z.toJSONSchema(schema, {

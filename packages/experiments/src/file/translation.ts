@@ -7,6 +7,7 @@ import { TRANSLATORS } from "@morphgrid/trainer";
 import { type AnalysisSettings, resolveAnalysis } from "./analysis.ts";
 import { resolveAnnotation } from "./annotation.ts";
 import type { CellFiles } from "./cell.ts";
+import { type Generation, resolveGeneration } from "./generation.ts";
 import { type Settings, settingsSchema } from "./schema.ts";
 import { type Path, validate } from "./validate.ts";
 
@@ -18,6 +19,7 @@ export interface TranslationCell {
   corpus: CorpusSettings;
   segmentation: SegmentationSettings;
   annotation: Record<Side, AnnotationSettings | undefined>;
+  generation?: Generation;
   analysis: AnalysisSettings;
   commands: Record<string, MetricCommand | undefined>;
 }
@@ -58,11 +60,12 @@ export async function resolveTranslation(given: unknown, { where, locate }: Cell
     locate(name, ["segmentation", ...path], advice),
   );
   const annotation = resolveAnnotation(settings, where, locate);
+  const generation = resolveGeneration(settings, annotation, { where, locate });
   const target = { language: direction(corpus).target, annotation: annotation.target };
   const analysis = await resolveAnalysis(settings.analysis, target, where, locate);
   const commands = mapValues(settings.scoring.commands ?? {}, (command, metric) => ({
     ...command,
     files: command.files.map((name) => locate(name, ["scoring", "commands", metric, "files"])),
   }));
-  return { task: "translation", settings, corpus, segmentation, annotation, analysis, commands };
+  return { task: "translation", settings, corpus, segmentation, annotation, generation, analysis, commands };
 }

@@ -19,6 +19,7 @@ import {
   formatAnnotated,
   fromAnalyser,
   fromStream,
+  fromVoikko,
   onOurWords,
   readAnnotated,
   readSupplied,
@@ -32,7 +33,7 @@ import { locateFile } from "./tagger.ts";
 export interface AnnotateSettings {
   side: Side;
   language: string;
-  from: "tagger" | "analyser" | "analyses" | "conllu";
+  from: "tagger" | "analyser" | "analyses" | "voikko" | "conllu";
   /** Local ones by their hashes. None, if the input `tagger` has the model. */
   files: FileRef[];
 }
@@ -51,6 +52,7 @@ export const ANNOTATORS: Record<Exclude<AnnotateSettings["from"], "conllu">, Ope
   },
   analyser: async (path) => fromAnalyser(await Analyser.read(path)),
   analyses: fromStream,
+  voikko: async () => fromVoikko(),
 };
 
 /** What annotated a step's text, ready for more. Supplied CoNLL-U has nothing to say about new text. */
@@ -87,7 +89,7 @@ export const annotate: WorkerKind<AnnotateSettings> = {
     const annotator = await (from === "conllu"
       ? readSupplied(paths)
       : ANNOTATORS[from](paths[0], language, runJob, quiet));
-    if (from !== "conllu") await writeStreamAtomically(join(out, ANNOTATOR), readBytes(paths[0]));
+    if (from !== "conllu" && paths.length > 0) await writeStreamAtomically(join(out, ANNOTATOR), readBytes(paths[0]));
     writeJson(join(out, ANNOTATOR_SETTINGS), { from, language });
 
     const facts = { words: 0, unknownWords: 0 };

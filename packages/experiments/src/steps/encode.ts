@@ -25,7 +25,7 @@ export const encode: TextKind<EncodeSettings> = {
       tags: tags?.[side],
       lemmas: side === "target" ? lemmas : undefined,
     }));
-    const facts = await encodeCorpus(inputs.corpus, sides, out);
+    const facts = await encodeCorpus(inputs.corpus, sides, out, inputs.original);
     return {
       facts,
       summary: `${plural(facts.vocabulary, "token")}, ${facts.piecesPerWord.target.toFixed(2)} a target word`,

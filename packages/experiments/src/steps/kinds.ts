@@ -3,11 +3,13 @@ import { annotate } from "./annotate.ts";
 import { corpus } from "./corpus.ts";
 import { encode } from "./encode.ts";
 import { examples, spell } from "./examples.ts";
+import { generate, generator } from "./generate.ts";
 import { inflect } from "./inflect.ts";
 import { lemmatise } from "./lemmatise.ts";
 import { review } from "./review.ts";
 import { score } from "./score.ts";
 import { segmenter } from "./segmenter.ts";
+import { represent, stem } from "./stem.ts";
 import type { Step, StepKind } from "./step.ts";
 import { tagger } from "./tagger.ts";
 import { train } from "./train.ts";
@@ -19,12 +21,16 @@ export const KINDS = {
   tagger,
   annotate,
   segmenter,
+  stem,
+  represent,
+  generator,
   encode,
   spell,
   train,
   review,
   translate,
   inflect,
+  generate,
   score,
   lemmatise,
   analyse,

@@ -9,7 +9,7 @@ import { locateFile } from "./tagger.ts";
 import { outputFile } from "./translate.ts";
 
 export interface LemmatiseSettings {
-  byApertium?: true;
+  byAnalyser?: true;
   /** CoNLL-U that has the references, in place of the input `targetTags`. Local files go by their hashes. */
   supplied?: { files: FileRef[]; language: string };
 }
@@ -20,7 +20,7 @@ export const lemmatise: WorkerKind<LemmatiseSettings> = {
   portable: false,
   runsIn: "worker",
   resumes: false,
-  isIdle: ({ byApertium, supplied }) => Boolean(byApertium ?? supplied),
+  isIdle: ({ byAnalyser, supplied }) => Boolean(byAnalyser ?? supplied),
   async perform({ step, inputs, out }, runJob, hooks) {
     const { supplied } = step.settings;
     const annotator = supplied

@@ -56,6 +56,7 @@ export const affixes = defineMethod({
       const [prefixes, stems, suffixes] = CLASSES.map((title) => file.counts(title));
       const model = new AffixModel({ prefixes, stems, suffixes, substrings: saved.substrings }, saved);
       return {
+        prefixes: (word) => model.analyse(foldCase(word, saved.language)).prefixes.length,
         split(word) {
           const morphs = model.analyse(foldCase(word, saved.language));
           return cutAt(word, cutsOf([...morphs.prefixes, morphs.stem, ...morphs.suffixes]));

@@ -20,17 +20,24 @@ function analysisOf(word: string, reading?: string): Analysis {
   return { lemma: lemmaOf(reading) || word, upos, feats: features.join("|") || NOTHING };
 }
 
-/** Asks about each distinct word once. A word that the analyser takes apart gets the analysis of its first part. */
-export function fromAnalyser(analyser: Analyser): Annotator {
+/** Asks about each distinct word once. */
+export function byWord(analyse: (words: string[]) => Promise<Analysis[]>): Annotator {
   const known = new Map<string, Analysis>();
   return onOurWords(async (sentences) => {
     const asked = [...new Set(sentences.flat())].filter((word) => !known.has(word)).map(detach);
-    for (const [i, [unit]] of (asked.length > 0 ? await analyser.analyse(asked) : []).entries()) {
-      const readings = typeof unit === "object" ? unit.readings : [];
-      known.set(asked[i], analysisOf(asked[i], readings.length > 0 ? simplest(readings) : undefined));
-    }
+    for (const [i, analysis] of (asked.length > 0 ? await analyse(asked) : []).entries()) known.set(asked[i], analysis);
     return sentences.map((words) => words.map((word) => known.get(word) as Analysis));
   });
+}
+
+/** A word that the analyser takes apart gets the analysis of its first part. */
+export function fromAnalyser(analyser: Analyser): Annotator {
+  return byWord(async (words) =>
+    (await analyser.analyse(words)).map(([unit], i) => {
+      const readings = typeof unit === "object" ? unit.readings : [];
+      return analysisOf(words[i], readings.length > 0 ? simplest(readings) : undefined);
+    }),
+  );
 }
 
 /** Each word gets the reading that the stream gives it most often, as written or else in lower case. */

@@ -30,11 +30,17 @@ export function asLemmas(sentence: Required<AnnotatedSentence>): Required<Annota
   return { ...sentence, words };
 }
 
-/** JSON lines: `[words, spaces, [[lemma, upos, feats], ...]]`. */
+/** JSON lines: `[words, spaces, [[lemma, upos, feats, headOffset?, relation?], ...]]`. */
 export function formatAnnotated(sentences: readonly Required<AnnotatedSentence>[]): string {
   return joinLines(
     sentences.map(({ words, spaces, analyses }) =>
-      JSON.stringify([words, spaces, analyses.map(({ lemma, upos, feats }) => [lemma, upos, feats])]),
+      JSON.stringify([
+        words,
+        spaces,
+        analyses.map(({ lemma, upos, feats, headOffset, relation }) =>
+          relation ? [lemma, upos, feats, headOffset, relation] : [lemma, upos, feats],
+        ),
+      ]),
     ),
   );
 }
@@ -42,8 +48,18 @@ export function formatAnnotated(sentences: readonly Required<AnnotatedSentence>[
 export async function* readAnnotated(path: string): AsyncGenerator<Required<AnnotatedSentence>[]> {
   for await (const lines of readLineBatches(path, MAX_RECORD_BYTES)) {
     yield lines.map((line) => {
-      const [words, spaces, rows] = JSON.parse(line) as [string[], string[], string[][]];
-      return { words, spaces, analyses: rows.map(([lemma, upos, feats]) => ({ lemma, upos, feats })) };
+      const [words, spaces, rows] = JSON.parse(line) as [
+        string[],
+        string[],
+        [string, string, string, number?, string?][],
+      ];
+      return {
+        words,
+        spaces,
+        analyses: rows.map(([lemma, upos, feats, headOffset, relation]) =>
+          relation ? { lemma, upos, feats, headOffset, relation } : { lemma, upos, feats },
+        ),
+      };
     });
   }
 }

@@ -1,6 +1,6 @@
 import { displayName, InputError } from "@morphgrid/common";
 import { readTreebank, surfaceTokens } from "@morphgrid/corpora";
-import { mergeWords, type Token, tagsOf } from "../analysis.ts";
+import { mergeWithTree, type Token, tagsOf } from "../analysis.ts";
 import type { AnnotatedSentence, Annotator } from "./annotated.ts";
 
 const SPACE = /\p{White_Space}/u;
@@ -17,8 +17,11 @@ function squeeze(text: string): string {
 /** Cuts a line where its tokens end. A token that the line has a space in becomes two words with one analysis. */
 function cutLine(line: string, tokens: readonly Token[]): Required<AnnotatedSentence> {
   const sentence: Required<AnnotatedSentence> = { words: [], spaces: [], analyses: [] };
+  /** For each token its first word, and for each word its token. */
+  const [firstWords, owners]: number[][] = [[], []];
   let at = 0;
-  for (const token of tokens) {
+  for (const [number, token] of tokens.entries()) {
+    firstWords.push(owners.length);
     for (let left = squeeze(token.form).length; left > 0; ) {
       const before = at;
       while (SPACE.test(line[at])) at++;
@@ -26,11 +29,17 @@ function cutLine(line: string, tokens: readonly Token[]): Required<AnnotatedSent
       while (at - start < left && !SPACE.test(line[at]) && line[at] !== GLUE && line[start] !== GLUE) at++;
       sentence.spaces.push(line.slice(before, start));
       sentence.words.push(line.slice(start, at));
-      sentence.analyses.push(token);
+      owners.push(number);
       left -= at - start;
     }
   }
   sentence.spaces.push(line.slice(at));
+  sentence.analyses = owners.map((number, word) => {
+    const token = tokens[number];
+    return token.headOffset && owners.length > tokens.length
+      ? { ...token, headOffset: firstWords[number + token.headOffset] - word }
+      : token;
+  });
   return sentence;
 }
 
@@ -103,7 +112,7 @@ export async function readSupplied(paths: readonly string[]): Promise<Annotator>
     let tagged = false;
     for await (const sentences of readTreebank(path)) {
       for (const sentence of sentences) {
-        const tokens = surfaceTokens(sentence).map((token) => shared(mergeWords(token)));
+        const tokens = mergeWithTree(surfaceTokens(sentence)).map(shared);
         const spelling = squeeze(tokens.map(({ form }) => form).join(""));
         const known = bySpelling.get(spelling) ?? [];
         const isNew = known.every((other) => formsOf(other) !== formsOf(tokens));

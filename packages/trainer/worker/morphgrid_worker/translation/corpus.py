@@ -94,7 +94,10 @@ class Corpus:
     def __init__(self, folder: Path, part: str, plan: TagPlan = NO_TAGS, weights: Ints | None = None) -> None:
         self.source = Side(folder, part, "source")
         self.target = Side(folder, part, "target")
-        self.sizes: Ints = np.maximum(self.source.sentences.lengths, self.target.sentences.lengths) + 1
+        # Segments stand as words of their own, but must not change the batches.
+        counted = (folder / f"{part}.target.words.npy").exists()
+        words = load_array(folder, f"{part}.target.words") if counted else self.target.sentences.lengths
+        self.sizes: Ints = np.maximum(self.source.sentences.lengths, words) + 1
         self._plan = plan
         self._weights = weights
 

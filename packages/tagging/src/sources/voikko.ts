@@ -1,0 +1,96 @@
+import { groupBy, InputError, joinLines, lastWords } from "@morphgrid/common";
+import { type Analysis, joinFeats, NOTHING } from "../analysis.ts";
+import { byWord, UNKNOWN_WORD } from "./analysed.ts";
+import type { Annotator } from "./annotated.ts";
+
+type Reading = Record<string, string | undefined>;
+
+function table(text: string): Map<string | undefined, string> {
+  return new Map(
+    text
+      .trim()
+      .split(/\s+/)
+      .map((pair) => pair.split(":") as [string, string]),
+  );
+}
+
+const CLASSES = table(`
+  nimisana:NOUN laatusana:ADJ nimisana_laatusana:ADJ teonsana:VERB seikkasana:ADV asemosana:PRON suhdesana:ADP
+  huudahdussana:INTJ sidesana:CCONJ etunimi:PROPN sukunimi:PROPN paikannimi:PROPN nimi:PROPN kieltosana:AUX
+  lyhenne:X lukusana:NUM etuliite:X`);
+
+/** Voikko's attributes, with their names and values in UD. A value that is not listed stays as it is. */
+const FEATURES: Record<string, [name: string, values?: Map<string | undefined, string>]> = {
+  SIJAMUOTO: [
+    "Case",
+    table(`nimento:Nom omanto:Gen osanto:Par olento:Ess tulento:Tra kohdanto:Acc sisaolento:Ine sisaeronto:Ela
+      sisatulento:Ill ulkoolento:Ade ulkoeronto:Abl ulkotulento:All vajanto:Abe seuranto:Com keinonto:Ins`),
+  ],
+  NUMBER: ["Number", table("singular:Sing plural:Plur")],
+  PERSON: ["Person"],
+  TENSE: ["Tense", table("present_simple:Pres past_imperfective:Past")],
+  MOOD: ["Mood", table("indicative:Ind conditional:Cnd imperative:Imp potential:Pot")],
+  PARTICIPLE: ["PartForm"],
+  COMPARISON: ["Degree", table("positive:Pos comparative:Cmp superlative:Sup")],
+  NEGATIVE: ["Connegative", table("true:Yes false:No both:Either")],
+  POSSESSIVE: ["Possessor"],
+  FOCUS: ["Clitic"],
+  KYSYMYSLIITE: ["Question", table("true:Yes")],
+};
+
+/** Voikko sees no context, so this ranks its readings: common words before names, and plain forms before rare ones. */
+function strangeness(word: string, reading: Reading): number {
+  const signs = [
+    CLASSES.get(reading.CLASS) === "PROPN" && word === word.toLowerCase(),
+    ["keinonto", "seuranto", "vajanto"].includes(reading.SIJAMUOTO ?? ""),
+    reading.POSSESSIVE,
+    reading.FOCUS,
+    reading.MOOD === "potential",
+  ];
+  const compounded = reading.STRUCTURE?.split("=").length ?? 0;
+  return (
+    signs.filter(Boolean).length + compounded - (["asemosana", "kieltosana"].includes(reading.CLASS ?? "") ? 0.5 : 0)
+  );
+}
+
+function analysisOf(word: string, readings: Reading[] = []): Analysis {
+  const [best] = readings.toSorted((a, b) => strangeness(word, a) - strangeness(word, b));
+  if (!best)
+    return {
+      lemma: word,
+      upos: /\p{L}/u.test(word) ? UNKNOWN_WORD : /\p{N}/u.test(word) ? "NUM" : "PUNCT",
+      feats: NOTHING,
+    };
+  const features = Object.entries(FEATURES).flatMap(([key, [name, values]]) =>
+    best[key] === undefined ? [] : `${name}=${values?.get(best[key]) ?? best[key]}`,
+  );
+  return { lemma: best.BASEFORM ?? word, upos: CLASSES.get(best.CLASS) ?? "X", feats: joinFeats(features, "|") };
+}
+
+async function analyse(words: readonly string[]): Promise<Analysis[]> {
+  const { execa } = await import("execa");
+  const input = joinLines(words.filter((word) => /^[\p{L}\p{N}][\p{L}\p{N}:'’-]{0,99}$/u.test(word)));
+  const result = await execa("voikkospell", ["-M", "-d", "fi"], {
+    input,
+    env: { LC_ALL: "C.UTF-8" },
+    maxBuffer: 5e8,
+    reject: false,
+  });
+  if (result.failed) {
+    const cause = result.code === "ENOENT" ? "is not installed" : lastWords(result);
+    throw new InputError(`voikkospell ${cause}. It comes with "apt install libvoikko-dev voikko-fi".`);
+  }
+  const rows = groupBy(result.stdout.matchAll(/^A\((.*?)\):(\d+):(\w+)=(.*)$/gm), ([, word]) => word);
+  return words.map((word) => {
+    const readings = [...groupBy(rows.get(word) ?? [], ([, , number]) => number).values()];
+    return analysisOf(
+      word,
+      readings.map((own) => Object.fromEntries(own.map(([, , , key, value]) => [key, value]))),
+    );
+  });
+}
+
+/** Finnish, by the Voikko analyser. */
+export function fromVoikko(): Annotator {
+  return byWord(analyse);
+}
