@@ -26,6 +26,7 @@ grid:
   model:
     characters: { kind: characters }
     lemmas: { kind: lemmas }
+    inflected lemmas: { kind: wake-sleep } # With every analysis given, this is supervised training.
     wake-sleep: { kind: wake-sleep, labelled: 0.5 }
     VAE: { kind: vae, labelled: 0.5 }
   seed: [1, 2]

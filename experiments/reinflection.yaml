@@ -1,4 +1,5 @@
 # Reinflection on task 3 of SIGMORPHON 2016, beside Tables 4 to 6 of GoURMET D2.1. docs/studies.md has the findings.
+# The files of tasks 1 and 2 hold no pair that task 3 lacks, so 1,200 training examples lose their labels instead.
 # Delete the first entry under exclude to run all ten languages.
 name: reinflection
 task: reinflection
@@ -7,64 +8,74 @@ grid:
   language:
     Turkish:
       corpus:
-        train: $MORPHGRID_DATA/sigmorphon2016/turkish-task3-train.gz
+        train: &turkish $MORPHGRID_DATA/sigmorphon2016/turkish-task3-train.gz
         dev: $MORPHGRID_DATA/sigmorphon2016/turkish-task3-dev
         test: $MORPHGRID_DATA/sigmorphon2016/turkish-task3-test
-        unlabelled: $MORPHGRID_DATA/sigmorphon2016/turkish-task2-train.gz
+        unlabelled: *turkish
+        size: 11500
     Finnish:
       corpus:
-        train: $MORPHGRID_DATA/sigmorphon2016/finnish-task3-train.gz
+        train: &finnish $MORPHGRID_DATA/sigmorphon2016/finnish-task3-train.gz
         dev: $MORPHGRID_DATA/sigmorphon2016/finnish-task3-dev
         test: $MORPHGRID_DATA/sigmorphon2016/finnish-task3-test.gz
-        unlabelled: $MORPHGRID_DATA/sigmorphon2016/finnish-task2-train.gz
+        unlabelled: *finnish
+        size: 11600
     Arabic:
       corpus:
-        train: $MORPHGRID_DATA/sigmorphon2016/arabic-task3-train.gz
+        train: &arabic $MORPHGRID_DATA/sigmorphon2016/arabic-task3-train.gz
         dev: $MORPHGRID_DATA/sigmorphon2016/arabic-task3-dev
         test: $MORPHGRID_DATA/sigmorphon2016/arabic-task3-test.gz
-        unlabelled: $MORPHGRID_DATA/sigmorphon2016/arabic-task2-train.gz
+        unlabelled: *arabic
+        size: 11500
     Georgian:
       corpus:
-        train: $MORPHGRID_DATA/sigmorphon2016/georgian-task3-train.gz
+        train: &georgian $MORPHGRID_DATA/sigmorphon2016/georgian-task3-train.gz
         dev: $MORPHGRID_DATA/sigmorphon2016/georgian-task3-dev
         test: $MORPHGRID_DATA/sigmorphon2016/georgian-task3-test.gz
-        unlabelled: $MORPHGRID_DATA/sigmorphon2016/georgian-task2-train.gz
+        unlabelled: *georgian
+        size: 11500
     German:
       corpus:
-        train: $MORPHGRID_DATA/sigmorphon2016/german-task3-train.gz
+        train: &german $MORPHGRID_DATA/sigmorphon2016/german-task3-train.gz
         dev: $MORPHGRID_DATA/sigmorphon2016/german-task3-dev
         test: $MORPHGRID_DATA/sigmorphon2016/german-task3-test.gz
-        unlabelled: $MORPHGRID_DATA/sigmorphon2016/german-task2-train.gz
+        unlabelled: *german
+        size: 11500
     Hungarian:
       corpus:
-        train: $MORPHGRID_DATA/sigmorphon2016/hungarian-task3-train.gz
+        train: &hungarian $MORPHGRID_DATA/sigmorphon2016/hungarian-task3-train.gz
         dev: $MORPHGRID_DATA/sigmorphon2016/hungarian-task3-dev
         test: $MORPHGRID_DATA/sigmorphon2016/hungarian-task3-test
-        unlabelled: $MORPHGRID_DATA/sigmorphon2016/hungarian-task2-train.gz
+        unlabelled: *hungarian
+        size: 18000
     Maltese:
       corpus:
-        train: $MORPHGRID_DATA/sigmorphon2016/maltese-task3-train.gz
+        train: &maltese $MORPHGRID_DATA/sigmorphon2016/maltese-task3-train.gz
         dev: $MORPHGRID_DATA/sigmorphon2016/maltese-task3-dev.gz
         test: $MORPHGRID_DATA/sigmorphon2016/maltese-task3-test.gz
-        unlabelled: $MORPHGRID_DATA/sigmorphon2016/maltese-task2-train.gz
+        unlabelled: *maltese
+        size: 18000
     Navajo:
       corpus:
-        train: $MORPHGRID_DATA/sigmorphon2016/navajo-task3-train.gz
+        train: &navajo $MORPHGRID_DATA/sigmorphon2016/navajo-task3-train.gz
         dev: $MORPHGRID_DATA/sigmorphon2016/navajo-task3-dev
         test: $MORPHGRID_DATA/sigmorphon2016/navajo-task3-test
-        unlabelled: $MORPHGRID_DATA/sigmorphon2016/navajo-task2-train.gz
+        unlabelled: *navajo
+        size: 11400
     Russian:
       corpus:
-        train: $MORPHGRID_DATA/sigmorphon2016/russian-task3-train.gz
+        train: &russian $MORPHGRID_DATA/sigmorphon2016/russian-task3-train.gz
         dev: $MORPHGRID_DATA/sigmorphon2016/russian-task3-dev
         test: $MORPHGRID_DATA/sigmorphon2016/russian-task3-test.gz
-        unlabelled: $MORPHGRID_DATA/sigmorphon2016/russian-task2-train.gz
+        unlabelled: *russian
+        size: 11500
     Spanish:
       corpus:
-        train: $MORPHGRID_DATA/sigmorphon2016/spanish-task3-train.gz
+        train: &spanish $MORPHGRID_DATA/sigmorphon2016/spanish-task3-train.gz
         dev: $MORPHGRID_DATA/sigmorphon2016/spanish-task3-dev
         test: $MORPHGRID_DATA/sigmorphon2016/spanish-task3-test.gz
-        unlabelled: $MORPHGRID_DATA/sigmorphon2016/spanish-task2-train.gz
+        unlabelled: *spanish
+        size: 11500
   model:
     encoder-decoder: {}
     MSVED: &msved { kind: vae, width: 256, distribution: concrete, constraint: annealing, klWeight: 0.05 }

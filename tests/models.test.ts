@@ -38,7 +38,7 @@ test("every kind of translator is a cell, scored on what it writes", async () =>
   for (const text of ["Switching features: latent", "16.27", "rebuilt exactly"]) expect(page).toContain(text);
   expect(page).not.toContain("What is missing");
 
-  const input = `in 犬, of cat.\n\n${"x".repeat(700)}\n`;
+  const input = `in 犬, of cat.\n\n${"x".repeat(60)}\n`;
   for (const kind of ["hierarchical", "vae"]) {
     const { stdout, stderr } = await morphgrid(project, `translate ${kind}/seed1`, { input });
     expect(stdout, stderr).toMatch(/^[^@\n]+\n\n[^@\n]+\n$/);

@@ -15,7 +15,7 @@ const UNIMORPH = STEMS.flatMap((stem) =>
 function project(changes: object = {}): string {
   const experiment = {
     task: "reinflection",
-    corpus: { train: "tur.tsv", dev: { holdOut: 30 }, test: { holdOut: 50 }, unlabelled: "tur.tsv" },
+    corpus: { train: "tur.tsv", dev: { holdOut: 30 }, test: { holdOut: 50 }, unlabelled: "tur.tsv", size: 380 },
     model: { encoderLayers: 1, decoderLayers: 1, width: 32, feedForward: 64, heads: 2, dropout: 0 },
     training: { maxEpochs: 15, batchWords: 300, learningRate: 0.02 },
     ...changes,

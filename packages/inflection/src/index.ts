@@ -1,5 +1,5 @@
 export { CHOOSERS } from "./generation/choosers.ts";
-export { ARPA_FILE } from "./generation/crf/model.ts";
+export { ARPA_FILE } from "./generation/crf/chooser.ts";
 export * from "./generation/evaluate.ts";
 export * from "./generation/generator.ts";
 export * from "./generation/language-model/arpa.ts";

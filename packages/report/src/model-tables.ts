@@ -71,7 +71,7 @@ function publishedTable(study: Study, cells: readonly Cell[]): Table {
 
 /** For a cell's first finished seed, the words whose forms vary most when a feature is switched. */
 function variantsTable({ text }: Study, { runs }: Cell): Table | undefined {
-  const file = runs.map(({ steps }) => text(steps.translate, VARIANTS_FILE)).find(Boolean);
+  const file = runs.map(({ steps }) => text(steps.draft ?? steps.translate, VARIANTS_FILE)).find(Boolean);
   const words: string[][] = JSON.parse(file ?? "[]");
   if (words.length === 0) return undefined;
   const shown = words.toSorted((a, b) => new Set(b).size - new Set(a).size).slice(0, WORDS_SWITCHED);

@@ -33,6 +33,7 @@ export function resolveGeneration(
       "needs a tagger, an analyser or a segmenter for the target, and cannot go with supplied CoNLL-U for it",
     );
   const { segmenter, languageModel } = generation;
+  if (segmenter?.vocabularyThreshold) throw refuse("has no use here", "segmenter", "vocabularyThreshold");
   return {
     generator: { ...generator, languageModel: languageModel && locate(languageModel, ["generation", "languageModel"]) },
     segmenter:

@@ -41,8 +41,8 @@ export function groupIntoJobs(steps: readonly Step[]): Step[][] {
   /** The position of the first step in each step's job. */
   const leaders = new Map<string, number>();
   for (const [position, { key, kind, inputs }] of steps.entries()) {
-    // Training must not wait for a tagger or segmenter that only the analysis needs, or fail with it.
-    const apart = kind === "lemmatise" || "references" in inputs || "synthesis" in inputs;
+    // Training must not wait for a generator, or a tagger or segmenter that only the analysis needs, or fail with it.
+    const apart = kind === "lemmatise" || kind === "generate" || "references" in inputs || "synthesis" in inputs;
     const wanted = leaders.get(apart ? inputs.outputs : (inputs.translate ?? inputs.train)) ?? position;
     const inTime = Object.values(inputs).every((input) => (leaders.get(input) ?? -1) <= wanted);
     leaders.set(key, inTime ? wanted : position);

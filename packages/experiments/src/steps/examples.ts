@@ -28,7 +28,7 @@ export const examples: TextKind<ExampleSettings> = {
   portable: false,
   runsIn: "thread",
   async perform({ step: { settings, paths = {} }, out }) {
-    const { parts, dropped } = await prepareExamples(mapExampleFiles(settings, (hash) => paths[hash]));
+    const { parts, dropped, splitsLemmas } = await prepareExamples(mapExampleFiles(settings, (hash) => paths[hash]));
     await checkUnchanged(paths);
     for (const [part, own] of Object.entries(parts)) {
       writeFileSync(join(out, `${part}.source`), formatQueries(own));
@@ -43,6 +43,7 @@ export const examples: TextKind<ExampleSettings> = {
       `${plural(pairs.train, "training example")}, ${counts.dev} dev, ${counts.test} test`,
       pairs.unlabelled > 0 && `${counts.unlabelled} unlabelled`,
       `${Math.round(100 * seenTargets)}% of the test's target forms are targets in training too`,
+      splitsLemmas && "the file names no lemmas, so held-out ones may be in training too",
       dropped.overlap > 0 && `left out: ${dropped.overlap} that overlap with dev or test`,
       dropped.long > 0 && `left out: ${dropped.long} too long`,
     ];
@@ -59,7 +60,7 @@ export const spell: TextKind<{ unlabelled: number }> = {
     const spare = inputs.unlabelled ? readPreparedExamples(inputs.unlabelled, "unlabelled") : [];
     if (spare.length < settings.unlabelled)
       throw new InputError(
-        `model.unlabelled is ${settings.unlabelled}, but corpus.unlabelled has only ${spare.length} usable examples.`,
+        `model.unlabelled is ${settings.unlabelled}, but corpus.unlabelled has only ${spare.length} examples that are in none of train, dev and test.`,
       );
     const train = [...readPreparedExamples(inputs.corpus, "train"), ...spare.slice(0, settings.unlabelled)];
     const dev = readPreparedExamples(inputs.corpus, "dev").filter((example) => !isTooLong(example));

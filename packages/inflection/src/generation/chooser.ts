@@ -25,7 +25,6 @@ export interface Chooser {
 
 /** A way to choose forms. It keeps what it learns as files in a folder. */
 export interface ChooserKind {
-  description: string;
   readsSource?: true;
   train(data: TrainingData, folder: string): Promise<void>;
   load(folder: string, lexicon: Lexicon): Promise<Chooser>;

@@ -1,15 +1,16 @@
-import type { ChooserKind } from "./chooser.ts";
-import { crf } from "./crf/model.ts";
+import type { Chooser, ChooserKind } from "./chooser.ts";
+import { crf } from "./crf/chooser.ts";
+import { commonestForm } from "./lexicon.ts";
 import { loglinear } from "./loglinear/model.ts";
 
-function untrained(description: string, choose: Awaited<ReturnType<ChooserKind["load"]>>["choose"]): ChooserKind {
-  return { description, train: async () => {}, load: async () => ({ choose }) };
+function untrained(choose: Chooser["choose"]): ChooserKind {
+  return { train: async () => {}, load: async () => ({ choose }) };
 }
 
 /** The values of `generation.model`. */
 export const CHOOSERS = {
-  none: untrained("leaves stems as they are", (slots) => slots.map(() => undefined)),
-  frequent: untrained("each stem's commonest form", (slots) => slots.map(({ candidates }) => candidates[0])),
+  none: untrained((slots) => slots.map(() => undefined)),
+  frequent: untrained((slots) => slots.map(({ candidates }) => commonestForm(candidates))),
   loglinear,
   crf,
 } satisfies Record<string, ChooserKind>;

@@ -1,6 +1,7 @@
 import { foldCase } from "@morphgrid/common";
 import type { AnnotatedSentence } from "@morphgrid/tagging";
 import type { FormGenerator, GenerationCounts } from "./generator.ts";
+import { commonestForm } from "./lexicon.ts";
 import type { StemmedSentence } from "./words.ts";
 
 /** Shares are in percent. */
@@ -31,16 +32,15 @@ export function evaluateGenerator(
     const slots = words.map((word) => representation.withhold(word, lexicon));
     for (const [i, { text, entry }] of generator.fill(slots, sources[n]).entries()) {
       if (!slots[i].open) continue;
-      const [wanted, totals] = [fold(words[i].form), new Map<string, number>()];
-      for (const { form, count } of slots[i].candidates) totals.set(fold(form), (totals.get(fold(form)) ?? 0) + count);
+      const [wanted, forms] = [fold(words[i].form), new Set(slots[i].candidates.map(({ form }) => form))];
       const tags = [entry ?? { inflection: [] }, representation.view(words[i], lexicon.language)];
       hits.tags += Number(chooser.tagOf?.(tags[0]) === chooser.tagOf?.(tags[1]));
       hits.overall += Number(fold(text) === wanted);
-      if (totals.size < 2) continue;
+      if (forms.size < 2) continue;
       hits.several++;
       hits.right += Number(fold(text) === wanted);
-      hits.frequent += Number([...totals].reduce((best, own) => (own[1] > best[1] ? own : best))[0] === wanted);
-      hits.oracle += Number(totals.has(wanted));
+      hits.frequent += Number(commonestForm(slots[i].candidates)?.form === wanted);
+      hits.oracle += Number(forms.has(wanted));
     }
   }
   const percent = (part: number, whole: number): number => (100 * part) / Math.max(1, whole);

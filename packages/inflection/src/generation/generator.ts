@@ -7,7 +7,7 @@ import { CHOOSERS } from "./choosers.ts";
 import { type Entry, Lexicon } from "./lexicon.ts";
 import { REPRESENTATIONS, type Representation, type Slot } from "./representations.ts";
 import type { GeneratorSettings } from "./settings.ts";
-import { type StemmedSentence, type StemmedWord, withCaseOf } from "./words.ts";
+import { type StemmedSentence, type StemmedWord, spellLike } from "./words.ts";
 
 const FORMAT = 1;
 const GENERATOR_FILE = "generator.json";
@@ -77,8 +77,10 @@ export class FormGenerator {
       this.counts.stems++;
       if (candidates.length === 0) this.counts.unknown++;
       else if (!entry && this.readsSource) this.counts.unaligned++;
-      const same = !entry || foldCase(entry.form, language) === foldCase(text, language);
-      return { entry, text: same ? text : withCaseOf(text, entry.form, language) };
+      return {
+        entry,
+        text: !entry || entry.form === foldCase(text, language) ? text : spellLike(text, entry.form, language),
+      };
     });
   }
 

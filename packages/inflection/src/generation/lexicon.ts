@@ -1,10 +1,10 @@
-import { foldCase, groupBy } from "@morphgrid/common";
-import { foldFirst, type StemmedWord } from "./words.ts";
+import { foldCase, groupBy, sum } from "@morphgrid/common";
+import type { StemmedWord } from "./words.ts";
 
 /** One observed inflection of a stem, in one spelling. */
 export interface Entry {
   stem: string;
-  /** With a small first letter. */
+  /** In small letters. */
   form: string;
   category: string;
   inflection: string[];
@@ -18,6 +18,15 @@ function keyOf({ stem, category, inflection, form }: Omit<Entry, "count">, langu
   return `${stem}\t${category}\t${inflection.join(" ")}\t${foldCase(form, language)}`;
 }
 
+/** An entry of the form that is commonest over all its analyses. */
+export function commonestForm(entries: readonly Entry[]): Entry | undefined {
+  const totals = [...groupBy(entries, ({ form }) => form).values()].map((own) => ({
+    entry: own[0],
+    count: sum(own.map(({ count }) => count)),
+  }));
+  return totals.sort((a, b) => b.count - a.count)[0]?.entry;
+}
+
 /** Each stem's observed inflections. */
 export class Lexicon {
   readonly #byStem: Map<string, Entry[]>;
@@ -29,22 +38,18 @@ export class Lexicon {
     readonly language: string,
   ) {
     this.#byStem = groupBy(entries, ({ stem }) => stem);
-    for (const entry of entries.toReversed()) this.#byForm.set(foldCase(entry.form, language), entry);
+    for (const entry of entries.toReversed()) this.#byForm.set(entry.form, entry);
   }
 
   static learn(words: Iterable<StemmedWord>, language: string): Lexicon {
     const counts = new Map<StemmedWord, number>();
     for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
-    // The commonest spelling comes first, and so speaks for those that differ only in case.
-    const spellings = groupBy(
-      [...counts].sort((a, b) => b[1] - a[1]),
-      ([word]) => keyOf(word, language),
-    );
+    const spellings = groupBy(counts, ([word]) => keyOf(word, language));
     const entries = [...spellings.values()].map((own) => {
       const { stem, form, category, inflection } = own[0][0];
       return {
         stem,
-        form: foldFirst(form, language),
+        form: foldCase(form, language),
         category,
         inflection,
         count: own.reduce((total, [, count]) => total + count, 0),

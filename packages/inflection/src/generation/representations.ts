@@ -31,7 +31,7 @@ export interface Representation {
 }
 
 function stemText({ form, stem }: StemmedWord, language: string): string {
-  return stem === foldCase(form, language) ? form : withCaseOf(form, stem, language);
+  return foldCase(form, language).startsWith(stem) ? form.slice(0, stem.length) : withCaseOf(form, stem, language);
 }
 
 function stemSlot(text: string, lexicon: Lexicon): Slot {
@@ -54,6 +54,10 @@ const MARK = "\u02cd";
 /** Text that has the mark itself gets this after it, and before it. */
 const GUARD = "\u02ce";
 const GUARDED = GUARD + MARK + GUARD;
+
+const CUT = new RegExp(String.raw`(?<=[\p{L}\p{M}\p{N}])${MARK}? +${MARK}`, "gu");
+const PIECE = String.raw`[\p{L}\p{M}\p{N}'’:-]{1,200}`;
+const UNKNOWN_PIECE = new RegExp(`(?:${PIECE}${MARK} )?<unk>(?: ${MARK}${PIECE})?`, "gu");
 
 /** Letters that alternate by vowel harmony, with the one that stands for them first. */
 const HARMONY: Record<string, string[]> = {
@@ -96,7 +100,8 @@ const segments: Representation = {
     return { ...word, stem: foldCase(startOf(word), language), inflection };
   },
   read(line, lexicon) {
-    const joined = line.replace(new RegExp(`(?:${MARK}|(?<=[\\p{L}\\p{M}])) +${MARK}`, "gu"), "");
+    // A word with an unknown piece is one unknown word.
+    const joined = line.replace(CUT, "").replace(UNKNOWN_PIECE, "<unk>");
     const { words, spaces } = tokenize(joined);
     const slots = words.map((word) => {
       const text = word

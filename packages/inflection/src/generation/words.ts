@@ -69,13 +69,17 @@ function tidy(given: readonly string[], givenStemPieces: number): Pick<StemmedWo
   return { pieces, stemPieces };
 }
 
-/** Only a word's first letter depends on its place in the sentence. */
-export function foldFirst(word: string, language: string): string {
-  return word.replace(/^./su, (first) => foldCase(first, language));
+/** The word in capitals if its model is, or else with the model's first letter case. */
+export function withCaseOf(model: string, word: string, language: string): string {
+  if (/^\p{Lu}{2}\P{Ll}*$/u.test(model)) return word.replace(/./gsu, (letter) => capitalize(letter, language));
+  return /^\p{Lu}/u.test(model) ? capitalize(word, language) : word;
 }
 
-export function withCaseOf(model: string, word: string, language: string): string {
-  return foldFirst(model, language) === model ? word : capitalize(word, language);
+/** A form in small letters takes the case of the stem that stands for it. After an apostrophe or colon, it has none. */
+export function spellLike(stem: string, form: string, language: string): string {
+  const [start] = form.split(/['’:]/, 1);
+  const kept = form.startsWith(foldCase(stem, language)) && /\p{Ll}/u.test(stem);
+  return kept ? stem + form.slice(stem.length) : withCaseOf(stem, start, language) + form.slice(start.length);
 }
 
 export function formatStemmed(sentences: readonly StemmedSentence[]): string {

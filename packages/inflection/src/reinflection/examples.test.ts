@@ -24,6 +24,8 @@ test.each([
   ["BOM and CRLF", `\uFEFF${tsv.join("\t\r\n")}`],
   ["small letters", tsv.map((line) => line.toLowerCase())],
   ["title and header", ["Turkish words", "LEMMA\tTAGS\tFORM", "\t\t", ...tsv]],
+  ["another header", ["input\tunimorph\toutput", ...tsv]],
+  ["spaces between tags", tsv.map((line) => line.replaceAll(";", " "))],
   ["title", ["Turkish words, 2016", ...tsv]],
   ["commas", ROWS.map((row) => row.join(", "))],
   ["quoted semicolons", ["lemma;tags;form", ...quoted(";")]],
@@ -39,6 +41,7 @@ test.each([
   [[...tsv, 'el\tN;PL\t"eller', ...tsv], ":4: Quote Not Closed"],
   [["ev\tevler", "göz\tgözler"], ":1: expected a word, its attributes and a form"],
   [["ev;N;PL;evler", "göz;N;SG;göz"], ":1: expected a word"],
+  [[...tsv, "el\teller\tN;PL", ...tsv], ":4: the attributes are in another column"],
   [[""], "holds no examples"],
 ])("%j is refused", async (lines, message) => {
   await expect(readExamples(fileWith(lines))).rejects.toThrow(message);
@@ -89,8 +92,10 @@ test("held-out lemmas are unseen, and no answer is among the unlabelled words", 
   expect(familiesOf(parts.dev).map(({ length }) => length)).toEqual([3, 3, 3, 3]);
   expect([...lemmasOf("dev")].filter((lemma) => lemmasOf("train").has(lemma))).toEqual([]);
   expect(parts.train.map(({ source }) => source)).not.toContain("w0x0");
-  expect(parts.unlabelled.filter(({ source, target }) => [source, target].includes("w0x1"))).toEqual([]);
-  expect(parts.unlabelled.length).toBeGreaterThan(60);
+  expect(parts.unlabelled.length).toBeLessThan(3);
   const smaller = await prepareExamples(examplesSchema.parse({ ...given, size: 5 }));
   expect(smaller.parts.train).toEqual(parts.train.slice(0, 5));
+  expect(smaller.parts.unlabelled.length).toBeGreaterThan(60);
+  expect(smaller.parts.unlabelled.map(({ source }) => source)).not.toContain("w0x1");
+  await expect(readExamples(fileWith(["evler\t10", "ev\t7"]), false)).rejects.toThrow("without counts");
 });

@@ -19,7 +19,7 @@ export const LONGEST_FORM = 200;
 const MAX_EXAMPLES = 5_000_000;
 const MAX_ATTRIBUTES = 50;
 const SAMPLE_ROWS = 1000;
-const HEADINGS = /^(lemma|(source|target|inflected)?[ _]?(word|form|tags?|features?|attributes?|msd)?|inflection)$/i;
+const HEADINGS = /lemma|word|form|tag|feat|attr|msd|morph|input|output|source|target|inflect/i;
 
 interface Row {
   line: number;
@@ -41,8 +41,14 @@ const LAYOUTS: (Layout & { tags: number[] })[] = [
   { width: 1, tags: [], columns: [0, 0] },
 ];
 
-function looksLikeTags(cell: string): boolean {
-  return /[=;]/.test(cell) || /^[A-Z][A-Z\d.+]*$/.test(cell);
+function hasSeparators(cell: string): boolean {
+  return /\S[=;]\s?\S/.test(cell);
+}
+
+/** Capitals alone mark tags only in a row that has no better sign of them. */
+function tagColumns(cells: readonly string[]): string {
+  const test = cells.some(hasSeparators) ? hasSeparators : (cell: string) => /^[A-Z][A-Z\d.+ ]*$/.test(cell);
+  return cells.flatMap((cell, i) => (test(cell) ? i : [])).join();
 }
 
 function split(line: string, delimiter: string): string[] {
@@ -54,7 +60,7 @@ function split(line: string, delimiter: string): string[] {
 }
 
 function fits({ width, tags }: (typeof LAYOUTS)[number], cells: readonly string[]): boolean {
-  return cells.length === width && cells.every((cell, i) => looksLikeTags(cell) === tags.includes(i));
+  return cells.length === width && tagColumns(cells) === tags.join() && !cells.some((cell) => /^\d+$/.test(cell));
 }
 
 /** The separator and layout that most lines fit. */
@@ -83,6 +89,8 @@ function toExample(name: string, { line, cells }: Row, { width, columns }: Layou
   if (cells.length !== width) throw refuse(`${plural(cells.length, "column")} where other rows have ${width}`);
   const [source, target] = [cells[columns[0]], cells[columns[1]]];
   const attributes = columns[2] === undefined ? [] : parseAttributes(cells[columns[2]]);
+  if (columns[2] !== undefined && !hasSeparators(cells[columns[2]]) && [source, target].some(hasSeparators))
+    throw refuse("the attributes are in another column than in other rows");
   if (source === "" || target === "") throw refuse("a word is missing");
   if (columns[2] !== undefined && attributes.length === 0) throw refuse("the attributes are missing");
   if (attributes.length > MAX_ATTRIBUTES) throw refuse(`a word may have at most ${MAX_ATTRIBUTES} attributes`);
@@ -99,12 +107,13 @@ export async function readExamples(path: string, labelled = true): Promise<Examp
     if (lines.length > MAX_EXAMPLES) throw new InputError(`${name}: a file may have at most 5 million examples.`);
   }
   if (lines.length === 0) throw new InputError(`${name}: holds no examples.`);
-  const sample = lines.slice(lines.length > 4 ? 2 : -1, SAMPLE_ROWS).map(({ text }) => text);
+  const sample = lines.slice(Math.min(2, lines.length - 1), SAMPLE_ROWS).map(({ text }) => text);
   const { delimiter, layout } = findLayout(sample, labelled) ?? {};
   if (!delimiter || !layout)
     throw new InputError(
       `${name}:${lines[0].line}: expected a word, its attributes and a form, as in "ev\\tpos=N,num=PL\\tevler" or ` +
-        '"ev\\tevler\\tN;PL", with a tab for each \\t.',
+        '"ev\\tevler\\tN;PL", with a tab for each \\t.' +
+        (labelled ? "" : " A list of words will do too, without counts."),
     );
   const rows = lines.map(({ line, text }) => {
     try {
@@ -113,8 +122,9 @@ export async function readExamples(path: string, labelled = true): Promise<Examp
       throw new InputError(describeError(error, `${name}:${line}`).replace(/ at line \d+/, ""));
     }
   });
-  const isHeader = ({ cells }: Row): boolean => cells.length > 1 && cells.every((cell) => HEADINGS.test(cell));
-  const isTitle = ({ cells }: Row): boolean => layout.width > 2 && !cells.some((cell) => /\S[=;]\S/.test(cell));
+  const isHeader = ({ cells }: Row): boolean =>
+    cells.length > 1 && cells.every((cell) => HEADINGS.test(cell) && !hasSeparators(cell));
+  const isTitle = ({ cells }: Row): boolean => layout.width > 2 && !cells.some(hasSeparators);
   let first = rows.slice(0, 3).findIndex(isHeader) + 1;
   if (first === 0 && rows[0].cells.length !== layout.width && isTitle(rows[0])) first = 1;
   return rows.slice(first).map((row) => toExample(name, row, layout));
@@ -124,10 +134,10 @@ export function formatQueries(queries: readonly Query[]): string {
   return joinLines(queries.map(({ source, attributes }) => `${source}\t${attributes.join(" ")}`));
 }
 
-/** A word and its attributes, with a tab between them or else the last space. */
+/** A word and its attributes, with a tab between them or else a space. */
 export function parseQuery(line: string): Query {
   const text = line.replace(/^\s+/, "");
-  const at = text.includes("\t") ? text.indexOf("\t") : text.search(/\s+\S*[=;,]|\s+[A-Z][A-Z\d.+]*\s*$/);
+  const at = text.includes("\t") ? text.indexOf("\t") : text.search(/\s+\S*[=;,]|\s+[A-Z][A-Z\d.+]*(?=\s|$)/);
   return at < 0
     ? { source: text.trim(), attributes: [] }
     : { source: text.slice(0, at).trim(), attributes: parseAttributes(text.slice(at)) };

@@ -7,20 +7,28 @@ export interface PreparedExamples {
   parts: Record<"train" | "dev" | "test" | "unlabelled", Example[]>;
   /** Of the training and unlabelled examples. */
   dropped: { overlap: number; long: number };
+  /** Set if examples were held out of a file whose rows seldom share a word, so that lemmas cannot be told. */
+  splitsLemmas: boolean;
 }
 
 function questionOf({ source, attributes }: Query): string {
   return `${source}\t${attributes.toSorted().join(" ")}`;
 }
 
+function pairOf({ source, target }: Example): string {
+  return `${source}\t${target}`;
+}
+
 export function isTooLong({ source, target }: Pick<Example, "source" | "target">): boolean {
   return Math.max(source.length, target.length) > LONGEST_FORM;
 }
 
-/** Reads and splits the examples. Only training and unlabelled ones are ever left out. */
+/** Reads and splits the examples. Only training and unlabelled ones are ever left out. A pair that is labelled is not unlabelled too. */
 export async function prepareExamples(settings: ExampleSettings): Promise<PreparedExamples> {
   const { size, splitSeed } = settings;
   const families = shuffle(familiesOf(await readExamples(settings.train)), seededRandom(splitSeed));
+  const scattered = 2 * families.filter(({ length }) => length === 1).length > families.length;
+  const splitsLemmas = scattered && [settings.dev, settings.test].some((input) => typeof input !== "string");
   async function heldOut(input: ExampleSettings["test"]): Promise<Example[]> {
     if (typeof input === "string") return readExamples(input);
     const drawn: Example[][] = [];
@@ -48,11 +56,13 @@ export async function prepareExamples(settings: ExampleSettings): Promise<Prepar
     );
   if (dev.every(isTooLong)) throw new InputError(`Every dev word is over ${LONGEST_FORM} characters long.`);
 
+  const train = size === "all" ? all : all.slice(0, size);
+  const labelled = new Set(train.map(pairOf));
   const answers = new Set([...dev, ...test].map(({ target }) => target));
   const extra = await Promise.all([settings.unlabelled ?? []].flat().map((path) => readExamples(path, false)));
   const unlabelled = usable(
-    extra.flat().map((example) => ({ ...example, attributes: [] })),
+    extra.flat().flatMap((example) => (labelled.has(pairOf(example)) ? [] : { ...example, attributes: [] })),
     ({ source, target }) => answers.has(source) || answers.has(target),
   );
-  return { parts: { train: size === "all" ? all : all.slice(0, size), dev, test, unlabelled }, dropped };
+  return { parts: { train, dev, test, unlabelled }, dropped, splitsLemmas };
 }

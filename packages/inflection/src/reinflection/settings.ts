@@ -2,7 +2,10 @@ import { z } from "zod";
 
 const path = z.string().min(1);
 const count = z.int().positive();
-const heldOut = z.union([path, z.strictObject({ holdOut: count.describe("Examples to draw, by whole lemmas") })]);
+const heldOut = z.union([
+  path,
+  z.strictObject({ holdOut: count.describe("Examples to draw; by whole lemmas, if the file names those") }),
+]);
 
 /** The corpus of a reinflection experiment. */
 export const examplesSchema = z.strictObject({

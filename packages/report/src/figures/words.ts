@@ -15,7 +15,7 @@ const MAX_PANELS = 12;
 /** A fainter prediction cannot be seen. */
 const FAINTEST = 0.05;
 
-/** A file of each cell's first finished seed, for the cells that share the first such cell's corpus. */
+/** A file of each cell's first finished seed, for the cells that share the first such cell's words. */
 function readFirstSeeds<Item>(subject: Subject, file: string): { name: string; items: Item[] }[] {
   const found = subject.cells.flatMap(({ labels, runs }) => {
     const text = runs.map(({ steps }) => subject.study.text(steps.translate, file)).find(Boolean);
@@ -35,7 +35,7 @@ export const drawLemmas: Draw = (subject) => {
   const color = seriesColour(subject, names);
   const place = { type: "quantitative", axis: null, scale: { zero: false, nice: false, padding: 6 } } as const;
   return {
-    caption: `Lemma vectors of training forms, by t-SNE, coloured by ${byPos ? "part of speech" : "lemma, which is named by its shortest form"}. Only nearness means anything.`,
+    caption: `Lemma vectors of training forms, by t-SNE, coloured by ${byPos ? "part of speech" : "lemma, which is named by its shortest form"}. Only nearness means anything, and only the first corpus is shown.`,
     data,
     spec: {
       ...frame,
@@ -80,7 +80,7 @@ export const drawAttributes: Draw = (subject) => {
   const step = Math.min(22, (subject.width - labelWidth - 12 * words.length) / columns.flat().length);
   return {
     caption:
-      "The attributes of some dev words, and how strongly each model predicts them. Other attributes are near 0.",
+      "The attributes of some dev words, and how strongly each model predicts them. Other attributes are near 0. Only the first corpus is shown.",
     data,
     spec: {
       data: { values: data },

@@ -42,15 +42,23 @@ const FEATURES: Record<string, [name: string, values?: Map<string | undefined, s
 function strangeness(word: string, reading: Reading): number {
   const signs = [
     CLASSES.get(reading.CLASS) === "PROPN" && word === word.toLowerCase(),
-    ["keinonto", "seuranto", "vajanto"].includes(reading.SIJAMUOTO ?? ""),
+    ["olento", "keinonto", "seuranto", "vajanto"].includes(reading.SIJAMUOTO ?? ""),
     reading.POSSESSIVE,
     reading.FOCUS,
+    reading.PARTICIPLE === "past_passive" && reading.NUMBER === "plural",
     reading.MOOD === "potential",
   ];
   const compounded = reading.STRUCTURE?.split("=").length ?? 0;
   return (
     signs.filter(Boolean).length + compounded - (["asemosana", "kieltosana"].includes(reading.CLASS ?? "") ? 0.5 : 0)
   );
+}
+
+/** Voikko gives a participle as its own base form. Its verb is the last base among its parts, as in `+ol(olla)+l+ut`. */
+function verbOf({ PARTICIPLE, WORDBASES = "" }: Reading): string | undefined {
+  const [, start, verb] =
+    (PARTICIPLE && /^(.*)\+[^+(]*\(([^()+]*[aä])\)(?:\+[^()]*(?:\(\+[^()]*\))?)+$/.exec(WORDBASES)) || [];
+  return verb && (start.replace(/\([^()]*\)|\+/g, "") + verb).replaceAll("=", "");
 }
 
 function analysisOf(word: string, readings: Reading[] = []): Analysis {
@@ -64,7 +72,12 @@ function analysisOf(word: string, readings: Reading[] = []): Analysis {
   const features = Object.entries(FEATURES).flatMap(([key, [name, values]]) =>
     best[key] === undefined ? [] : `${name}=${values?.get(best[key]) ?? best[key]}`,
   );
-  return { lemma: best.BASEFORM ?? word, upos: CLASSES.get(best.CLASS) ?? "X", feats: joinFeats(features, "|") };
+  const verb = verbOf(best);
+  return {
+    lemma: verb ?? best.BASEFORM ?? word,
+    upos: verb ? "VERB" : (CLASSES.get(best.CLASS) ?? "X"),
+    feats: joinFeats(features, "|"),
+  };
 }
 
 async function analyse(words: readonly string[]): Promise<Analysis[]> {

@@ -13,6 +13,8 @@ from .job import DecodingSettings
 
 # The log-probability of ending in mid-word, which only a sentence at its length limit may do.
 FORCED_END = -1e4
+# Source pieces times beam size. A CPU is fastest while a batch's keys and values fit its cache.
+BATCH_BUDGET = {"cpu": 12_000, "cuda": 250_000}
 
 
 class Moves(NamedTuple):

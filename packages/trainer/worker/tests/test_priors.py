@@ -3,8 +3,9 @@ import pytest
 import torch
 
 from helpers import lists, make_prior_job, outcome, run, start
-from morphgrid_worker.data import END
+from morphgrid_worker.data import END, Ragged
 from morphgrid_worker.job import DecodingSettings
+from morphgrid_worker.priors.inflecting import shorten
 from morphgrid_worker.translation.corpus import Corpus
 from morphgrid_worker.translation.tags import TagPlan
 from morphgrid_worker.translation.task import load_translator
@@ -57,3 +58,7 @@ def test_learns_to_translate_and_inflect(tmp_path, inflected_data, kind):
     expected = [[*own, END, *analyses] for own, analyses in zip(forms, lists(dev.target), strict=True)]
     outputs = translate_all(model, dev.source, DecodingSettings(2, 1), ratio)
     assert sum(a == b for a, b in zip(outputs, expected, strict=True)) > 20
+
+
+def test_a_very_long_word_is_shortened_and_still_ends():
+    assert lists(shorten(Ragged.of([[4, 9], [3] * 900 + [10], [11]]))) == [[4, 9], [3] * 63 + [10], [11]]

@@ -144,7 +144,6 @@ async function train({ languages, lexicon, pairs, epochs }: TrainingData, folder
 }
 
 export const loglinear: ChooserKind = {
-  description: "by the aligned source word and its context",
   readsSource: true,
   train,
   load: LogLinear.load,

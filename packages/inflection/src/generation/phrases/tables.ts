@@ -44,12 +44,17 @@ function countPhrases(
         yield [source.slice(...pair.source).join(" "), target.slice(...pair.target).join(" "), pair.links];
     }
   }
-  const found = new Map<string, Map<string, { count: number; links: Link[] }>>();
+  const found = new Map<string, Map<string, { count: number; links: Link[]; lead: number }>>();
   const targetCounts = new Map<string, number>();
   for (const [source, target, links] of allPhrases()) {
     if (!wanted.has(source)) continue;
     const own = found.get(source) ?? new Map();
-    found.set(source, own.set(target, { links, count: (own.get(target)?.count ?? 0) + 1 }));
+    const phrase = own.get(target) ?? { count: 0, links, lead: 0 };
+    // A running vote, which finds the alignment that most occurrences have.
+    if (phrase.lead === 0) phrase.links = links;
+    phrase.lead += `${phrase.links}` === `${links}` ? 1 : -1;
+    phrase.count++;
+    found.set(source, own.set(target, phrase));
     targetCounts.set(target, 0);
   }
   for (const [, target] of allPhrases()) {
@@ -105,7 +110,7 @@ export function* phraseTables(
           synthetic.logProb += Math.log(best.chance);
           synthetic.categories.push(best.entry.category);
         }
-        return best ? foldCase(best.entry.form, languages.target) : stem;
+        return best ? best.entry.form : stem;
       });
       return { ...phrase, target, synthetic };
     }

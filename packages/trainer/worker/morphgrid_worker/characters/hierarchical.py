@@ -14,7 +14,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..data import END, IGNORED, START, UNKNOWN, Ints, Ragged, load_array, offsets_of
+from ..data import END, IGNORED, LONGEST_WORD, START, UNKNOWN, Ints, Ragged, load_array, offsets_of
 from ..job import DecodingSettings
 from ..packed import Arrays, Packed
 from ..search import Hypothesis, Moves, beam_search
@@ -27,8 +27,6 @@ from .spelling import Composer, Speller
 from .word_search import Alphabet, spell
 
 SPECIAL_WORDS = [[UNKNOWN], [START], [END]]
-# No output word is longer than the longest of the training text, or than this.
-LONGEST_WORD = 64
 
 
 def lay_both_ways(words: Ragged, few_shapes: bool = False) -> dict[str, Ints]:
@@ -54,8 +52,7 @@ class Hierarchical(Translator):
 
     def study(self, data: Path, train: Corpus) -> None:
         self.unfinished[load_array(data, "target.unfinished").tolist()] = True
-        side = train.target
-        lengths = side.segmentations.lengths[side.plain[side.sentences.values]]
+        lengths = train.target.word_lengths()
         self.longest_word.fill_(min(LONGEST_WORD, int(lengths.max())))
         self.word_length.fill_(float(lengths.mean()))
 

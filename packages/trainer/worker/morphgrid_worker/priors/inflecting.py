@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 
 from ..balance import Balance, Ramp
-from ..data import END, IGNORED, Ints, Ragged, load_array, luck_of, offsets_of
+from ..data import END, IGNORED, LONGEST_WORD, Ints, Ragged, luck_of, offsets_of, spans
 from ..job import DecodingSettings
 from ..lstm import BiLSTM
 from ..packed import Arrays, Packed
@@ -25,8 +25,6 @@ from ..translation.packing import Layout
 from ..translation.translator import Translator
 from .corpus import InflectedCorpus, InflectedPairs
 
-# No word that is written is longer than the longest of the training text, or than this.
-LONGEST_WORD = 64
 # Unlabelled sentences count from this share of the training on, and in full from the second.
 RAMP = 0.1, 0.4
 # In nats a word.
@@ -48,6 +46,14 @@ def unpad(rows: Tensor) -> Ragged:
     return Ragged(values[values != IGNORED], offsets_of((values != IGNORED).sum(1)))
 
 
+def shorten(words: Ragged) -> Ragged:
+    """A long word keeps its start and its last symbol, since every word of a batch is padded to the longest."""
+    lengths = np.minimum(words.lengths, LONGEST_WORD)
+    places, offsets = spans(words.offsets[:-1], lengths), offsets_of(lengths)
+    places[offsets[1:] - 1] = words.offsets[1:] - 1
+    return Ragged(words.values[places], offsets)
+
+
 class Inflecting(Translator):
     """Subclasses say how to learn from sentences whose analyses are withheld."""
 
@@ -67,7 +73,8 @@ class Inflecting(Translator):
 
     def study(self, data: Path, train: Corpus) -> None:
         super().study(data, train)
-        longest = max(np.diff(load_array(data, f"{side}.segmentations.offsets")).max() for side in ("target", "forms"))
+        assert isinstance(train, InflectedCorpus)
+        longest = max(side.word_lengths().max() for side in (train.target, train.forms))
         self.longest_word.fill_(min(LONGEST_WORD, int(longest)))
 
     def balance(self, tag_weight: float | str) -> Balance:
@@ -84,8 +91,8 @@ class Inflecting(Translator):
             arrays |= {
                 f"{name}.sources": part.source.padded(IGNORED),
                 f"{name}.word_counts": part.word_counts,
-                f"{name}.forms": part.forms.padded(IGNORED),
-                f"{name}.analyses": analyses.padded(IGNORED),
+                f"{name}.forms": shorten(part.forms).padded(IGNORED),
+                f"{name}.analyses": shorten(analyses).padded(IGNORED),
             }
         return Packed.of(arrays)
 

@@ -10,13 +10,11 @@ import torch
 from ..batches import cut_batches
 from ..device import describe_platform
 from ..job import DecodingSettings, Job, parse_settings
+from ..search import BATCH_BUDGET
 from ..tensor_files import write_atomically
 from .examples import WordSet
 from .projection import project
 from .task import load_word_model
-
-# Characters times beam size.
-BATCH_BUDGET = {"cpu": 12_000, "cuda": 250_000}
 
 
 @torch.inference_mode()

@@ -26,8 +26,8 @@ def neighbourhoods(points: Tensor) -> Tensor:
 
 def project(points: Tensor) -> Tensor:
     """[points, dimensions] -> [points, 2]"""
-    points = points.double().cpu()
-    if min(points.shape) < 3:
+    points = torch.nn.functional.pad(points.double().cpu(), (0, 1))
+    if len(points) < 3:
         return points.new_zeros(len(points), 2)
     near = neighbourhoods(points)
     wanted = (near + near.T) / (2 * len(points))

@@ -25,6 +25,10 @@ class Side:
         self.tags = [load_array(folder, path.stem) for path in sorted(folder.glob(f"{part}.{side}.tags*.npy"))]
         """For each layer of tags, the id of every word's tag."""
 
+    def word_lengths(self) -> Ints:
+        """Of every word of the text, in pieces."""
+        return self.segmentations.lengths[self.plain[self.sentences.values]]
+
     def segment(self, positions: Ints, salt: np.uint64 | None) -> Ragged:
         """The pieces of these words. A salt draws from the pools; without one there is no dropout.
 

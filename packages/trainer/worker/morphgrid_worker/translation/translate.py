@@ -14,11 +14,9 @@ from ..device import describe_platform
 from ..errors import JobError
 from ..id_files import read_ids, write_ids
 from ..job import DecodingSettings, Job, parse_settings
+from ..search import BATCH_BUDGET
 from .task import load_translator
 from .translator import Translator
-
-# Source pieces times beam size. A CPU is fastest while a batch's keys and values fit its cache.
-BATCH_BUDGET = {"cpu": 12_000, "cuda": 250_000}
 
 
 def translate_all(
