@@ -43,7 +43,7 @@ grid:
           source: $MORPHGRID_DATA/mafand/en-swa/test.en.gz
           target: $MORPHGRID_DATA/mafand/en-swa/test.swa.gz
       generation:
-        segmenter: { method: affixes, minStem: 4, sweeps: 100 }
+        segmenter: { method: affixes, minStem: 4, sweeps: 100, splitAffixes: true }
   generation.model: [loglinear, crf]
 exclude:
   - { language: [Turkish, Swahili], generation.model: crf }

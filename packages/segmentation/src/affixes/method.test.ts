@@ -5,6 +5,7 @@ import { learnSegmenter, loadSegmenter } from "../methods.ts";
 import { cutsOf, tally } from "../words.ts";
 import { AffixSampler } from "./gibbs.ts";
 import type { Morphs } from "./model.ts";
+import { affixSplitter } from "./split.ts";
 
 function partitions(text: string): string[][] {
   if (text === "") return [[]];
@@ -56,4 +57,11 @@ test("finds Swahili's verbal prefixes, in any case", async (context) => {
   const { split } = loadSegmenter(model.split("\n"));
   const cuts = ["KUFANYA", "Walisema", "alitumia"].map((word) => cutsOf(split(word)));
   expect(cuts).toEqual([2, 4, 3].map((cut) => expect.arrayContaining([cut])));
+});
+
+test("affixes are cut where several share a part, and nowhere else", () => {
+  const counted = (text: string) => new Map(text.split(" ").map((affix) => [affix, 1]));
+  const prefixes = affixSplitter(counted("a wa i u ali wali ili uli ana wana"), "prefixes");
+  expect(["wali", "wana", "wa"].map(prefixes)).toEqual([["wa", "li"], ["wana"], ["wa"]]);
+  expect(affixSplitter(counted("m n k z dim din dik diz"), "suffixes")("dik")).toEqual(["di", "k"]);
 });

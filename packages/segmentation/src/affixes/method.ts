@@ -4,7 +4,8 @@ import { formatCounts, formatSections, Sections } from "../sections.ts";
 import { defineMethod } from "../segmenter.ts";
 import { byFrequency, cutAt, cutsOf, inParts, recount, tally } from "../words.ts";
 import { AffixSampler } from "./gibbs.ts";
-import { AffixModel, CLASSES, LONGEST_MORPH } from "./model.ts";
+import { AffixModel, CLASSES, LONGEST_MORPH, type Morphs } from "./model.ts";
+import { affixSplitter } from "./split.ts";
 
 const HEADER = "#morphgrid affixes 1";
 const alpha = z.number().min(1e-6).max(1000);
@@ -24,7 +25,9 @@ export const affixes = defineMethod({
     maxWords: z.int().positive().default(200_000).describe("Learn from this many word types, the most frequent"),
     seed: z.int().min(0).default(1).describe("For the sampling"),
   }),
-  applySettings: z.object({}),
+  applySettings: z.object({
+    splitAffixes: z.boolean().optional().describe("Cut affixes that share a part, as ali and wali share li"),
+  }),
   learn({ counts }, settings) {
     const types = recount(counts, (word) => inParts(foldCase(word, settings.language), LONGEST_MORPH));
     const words = byFrequency(types)
@@ -50,15 +53,25 @@ export const affixes = defineMethod({
   },
   reader: {
     recognises: ([first]) => first === HEADER,
-    load(lines, _settings, { name }) {
+    load(lines, { splitAffixes }, { name }) {
       const file = new Sections(lines, name);
       const saved = file.settings(savedSettings);
       const [prefixes, stems, suffixes] = CLASSES.map((title) => file.counts(title));
       const model = new AffixModel({ prefixes, stems, suffixes, substrings: saved.substrings }, saved);
+      const [splitPrefix, splitSuffix] = [affixSplitter(prefixes, "prefixes"), affixSplitter(suffixes, "suffixes")];
+      function analyse(word: string): Morphs {
+        const morphs = model.analyse(foldCase(word, saved.language));
+        if (!splitAffixes) return morphs;
+        return {
+          ...morphs,
+          prefixes: morphs.prefixes.flatMap(splitPrefix),
+          suffixes: morphs.suffixes.flatMap(splitSuffix),
+        };
+      }
       return {
-        prefixes: (word) => model.analyse(foldCase(word, saved.language)).prefixes.length,
+        prefixes: (word) => analyse(word).prefixes.length,
         split(word) {
-          const morphs = model.analyse(foldCase(word, saved.language));
+          const morphs = analyse(word);
           return cutAt(word, cutsOf([...morphs.prefixes, morphs.stem, ...morphs.suffixes]));
         },
       };
