@@ -7,6 +7,7 @@ export * from "./sources/annotated.ts";
 export * from "./sources/supplied.ts";
 export * from "./sources/voikko.ts";
 export * from "./tag-coder.ts";
+export type { TagType } from "./tag-types.ts";
 export * from "./tagger/documents.ts";
 export * from "./tagger/hints.ts";
 export * from "./tagger/lexicon.ts";

@@ -1,5 +1,6 @@
 import { fileSchema } from "@morphgrid/corpora";
 import { z } from "zod";
+import { TAG_LAYERS, type TagType } from "./tag-types.ts";
 import { taggerSchema } from "./tagger/settings.ts";
 
 const path = z.string().min(1);
@@ -22,10 +23,7 @@ export const annotationSchema = z.union([
 
 export type AnnotationSettings = z.infer<typeof annotationSchema>;
 
-export const TAG_TYPES = ["dummy", "pos", "morphology", "pos+features"] as const;
-export type TagType = (typeof TAG_TYPES)[number];
-
-const tagType = z.enum(["none", ...TAG_TYPES]).default("none");
+const tagType = z.enum(["none", ...(Object.keys(TAG_LAYERS) as TagType[])]).default("none");
 
 const curriculumSchema = z.strictObject({
   rounds: z.int().min(2).max(100).default(4).describe("Parts of the training, with new weights after each"),

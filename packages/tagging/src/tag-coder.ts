@@ -1,17 +1,7 @@
 import { fingerprint, type Random, seededRandom, sum } from "@morphgrid/common";
-import { type Analysis, featuresOf, NOTHING, partOfSpeech } from "./analysis.ts";
-import type { TagType } from "./settings.ts";
+import { type Analysis, NOTHING } from "./analysis.ts";
 import type { AnnotatedSentence } from "./sources/annotated.ts";
-
-const features = (analysis: Analysis): string => featuresOf(analysis).join("|") || NOTHING;
-
-/** For each type of tag, how each of its layers reads an analysis. */
-const LAYERS: Record<TagType, ((analysis: Analysis) => string)[]> = {
-  dummy: [() => "tag"],
-  pos: [partOfSpeech],
-  morphology: [(analysis) => [partOfSpeech(analysis), ...featuresOf(analysis)].join("|")],
-  "pos+features": [partOfSpeech, features],
-};
+import { TAG_LAYERS, type TagType } from "./tag-types.ts";
 
 const UNTAGGED: Analysis = { lemma: NOTHING, upos: NOTHING, feats: NOTHING };
 
@@ -38,7 +28,7 @@ export class TagCoder {
   }
 
   static async learn(batches: AsyncIterable<AnnotatedSentence[]>, type: TagType, noise: number): Promise<TagCoder> {
-    const layers = LAYERS[type].map((read) => ({ read, counts: new Map<string, number>() }));
+    const layers = TAG_LAYERS[type].map((read) => ({ read, counts: new Map<string, number>() }));
     for await (const sentences of batches) {
       for (const { words, analyses } of sentences) {
         for (const { read, counts } of layers) {
@@ -61,7 +51,7 @@ export class TagCoder {
     const random = noise > 0 ? seededRandom(fingerprint(words.join(" "))) : undefined;
     return this.#layers.map(({ first, positions, counts, total }, layer) =>
       words.map((_, i) => {
-        const right = positions.get(LAYERS[type][layer](analyses?.[i] ?? UNTAGGED)) ?? 0;
+        const right = positions.get(TAG_LAYERS[type][layer](analyses?.[i] ?? UNTAGGED)) ?? 0;
         return first + (random && random() < noise ? drawOther(counts, total, right, random) : right);
       }),
     );
