@@ -122,7 +122,7 @@ test("an export holds no corpus text or paths, and lets a study go on elsewhere"
   expect((await json(elsewhere, "run toy.yaml")).steps).toMatchObject({ ran: 0 });
   expect((await morphgrid(elsewhere, "translate bpe/seed1", { input: "" })).stderr).toMatch(/not in this store/);
   const more = await json(elsewhere, "run toy.yaml --set segmentation=bpe --set seed=[3]");
-  expect(more.steps).toMatchObject({ ran: 6, failed: 0 });
+  expect(more.steps).toMatchObject({ ran: 7, failed: 0 });
 
   const merged = copyOfFinished();
   await morphgrid(elsewhere, "export toy --out third");
@@ -149,7 +149,7 @@ test("gc keeps what a recorded experiment needs unless it is told otherwise", as
   await morphgrid(project, "run toy.yaml --set training.maxEpochs=9", { env: { MORPHGRID_PYTHON: "/nowhere" } });
   expect(await json(project, "gc")).toEqual([]);
   expect((await morphgrid(project, "run toy.yaml --set seed=1")).stderr).toMatch(/leaves out 2 finished runs/);
-  expect(await json(project, "gc --dry-run --results")).toHaveLength(6);
+  expect(await json(project, "gc --dry-run --results")).toHaveLength(8);
   expect(await json(project, "gc")).toHaveLength(2);
   expect(stepFolders(project, "train")).toHaveLength(2);
   expect((await json(project, "run toy.yaml")).steps.ran).toBe(0);
@@ -170,7 +170,7 @@ test("a job folder trains by itself, to the same model", async () => {
   await execa(interpreter, ["-m", "morphgrid_worker", ".", "--device=cpu"], { cwd: join(project, "job") });
   await morphgrid(project, "job collect job");
   const { steps } = await json(project, "run toy.yaml --set segmentation=bpe --set seed=2 --threads 1");
-  expect(steps.ran).toBe(3);
+  expect(steps.ran).toBe(4);
   expect(products(finished)).toMatchObject(products(project));
 });
 

@@ -120,7 +120,7 @@ test.each([
     env: { MORPHGRID_PYTHON: interpreter },
   });
   expect([exitCode, stderr]).toEqual([1, expect.stringMatching(message)]);
-  expect((await json(project, "run toy.yaml --dry-run")).steps).toMatchObject({ cached: 4, pending: 3 });
+  expect((await json(project, "run toy.yaml --dry-run")).steps).toMatchObject({ cached: 4, pending: 4 });
 });
 
 test("a full disk is named, and the run goes on once there is room", async (context) => {

@@ -49,7 +49,7 @@ const RUN = "run toy.yaml --profile cluster.yaml";
 test("ended jobs are unfinished with their reasons, and a failed query is no failed job", async () => {
   const { project, env, submitted, write, row, runJob, polls } = scriptedCluster([1, 2, 3, 4]);
   await morphgrid(project, `${RUN} --detach`, { env });
-  expect(submitted()[3]).toMatch(/--dependency=afterok:3 .*--mem=2G/);
+  expect(submitted()[3]).toMatch(/--dependency=afterok:[\d:]*3\b.*--mem=2G/);
   for (const id of [1, 2, 3]) await runJob(id);
   write("queue", [4, 5, 6, 7].map((id) => row(id, "RUNNING")).join(""));
   const waiting = morphgrid(project, `${RUN} --format json`, { env });

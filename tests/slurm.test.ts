@@ -61,7 +61,7 @@ test("gives a local run's results, with nobody watching, one job cancelled and o
     { status: "done" },
   ]);
 
-  expect((await json(project, RUN, { env })).steps).toMatchObject({ ran: 3, failed: 0 });
+  expect((await json(project, RUN, { env })).steps).toMatchObject({ ran: 4, failed: 0 });
   expect(allLogs(project).match(/resumed after update/g)).toHaveLength(2);
   expect(products(project)).toEqual(products(local));
   expect(await json(project, "results toy")).toEqual(await json(local, "results toy"));

@@ -4,7 +4,8 @@ import { expect, test } from "vitest";
 import { toyPairs, toyProject } from "../../../tests/support/cli.ts";
 import { loadExperiment } from "./file/load.ts";
 import { Resources } from "./local/resources.ts";
-import { hashCorpora, planExperiment, stepKey } from "./plan.ts";
+import { hashCorpora, planExperiment } from "./plan.ts";
+import { stepKey } from "./planner.ts";
 import { groupIntoJobs } from "./slurm/submit.ts";
 
 async function plan(changes: object = {}, overrides: string[] = [], files = {}) {
@@ -27,7 +28,7 @@ test("cells share equal steps, and a run is one Slurm job", async () => {
   const count = (kind: string) => steps.filter((step) => step.kind === kind).length;
   expect(["corpus", "segmenter", "encode", "train", "translate", "score"].map(count)).toEqual([1, 1, 2, 6, 6, 7]);
   const jobs = groupIntoJobs(steps).map((job) => job.map((step) => step.kind).join());
-  expect(jobs.filter((job) => job === "train,translate,score")).toHaveLength(6);
+  expect(jobs.filter((job) => job === "train,translate,score,analyse")).toHaveLength(6);
   expect(jobs).toHaveLength(11);
 });
 
@@ -35,10 +36,10 @@ test.each([
   ["name=other", []],
   ["corpus.train=copy.tsv", []],
   ["scoring.metric=bleu", []],
-  ["scoring.tokenize=intl", ["score", "score"]],
-  ["decoding.beam=9", ["translate", "score"]],
-  ["seed=2", ["train", "translate", "score"]],
-  ["segmentation.dropout=0.1", ["encode", "train", "translate", "score"]],
+  ["scoring.tokenize=intl", ["score", "score", "analyse"]],
+  ["decoding.beam=9", ["translate", "score", "analyse"]],
+  ["seed=2", ["train", "translate", "score", "analyse"]],
+  ["segmentation.dropout=0.1", ["encode", "train", "translate", "score", "analyse"]],
 ])("%s changes the keys of %j", async (override, kinds) => {
   const before = new Set((await plan()).steps.map((step) => step.key));
   const after = await plan({}, [override], { "copy.tsv": toyPairs(600) });

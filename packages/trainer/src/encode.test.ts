@@ -59,18 +59,20 @@ test("BPE-dropout changes with epoch and seed, repeats with the seed, and spares
   expect(dev[1]).toMatch(/<unk>$/);
 });
 
+const textOf = (codec: Codec, parts: number[][]) => parts.map((ids) => codec.decode(ids)[0]).join(" ");
+
 test("a codec spells unseen words with known pieces, and marks only unseen characters", async () => {
   const codec = new Codec(await encode("bpe"));
-  expect(codec.decode((await codec.encode(["of kissalla, talokala."].map(tokenize)))[0])).toBe(
+  expect(textOf(codec, (await codec.encode(["of kissalla, talokala."].map(tokenize)))[0])).toBe(
     "of kissalla, talokala.",
   );
-  expect(codec.decode((await codec.encode(["in Ω"].map(tokenize)))[0])).toBe("in <unk>");
+  expect(textOf(codec, (await codec.encode(["in Ω"].map(tokenize)))[0])).toBe("in <unk>");
   expect((await codec.encode([tokenize(" \t")]))[0]).toEqual([]);
 });
 
 test("a word model knows only its frequent words", async () => {
   const codec = new Codec(await encode("word"));
-  expect(codec.decode((await codec.encode(["the dog, night."].map(tokenize)))[0])).toBe("the dog, <unk>.");
+  expect(textOf(codec, (await codec.encode(["the dog, night."].map(tokenize)))[0])).toBe("the dog, <unk>.");
 });
 
 test("a very long line is cut into parts without losing any of it", async () => {

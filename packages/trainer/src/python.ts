@@ -12,11 +12,22 @@ export interface PythonInfo {
   gpus: string[];
 }
 
+/** Importing PyTorch takes seconds, so that is left to the worker where no GPU's driver is installed. */
 const PROBE = `
-import json, platform, numpy, safetensors, torch
-count = torch.cuda.device_count() if torch.cuda.is_available() else 0
-gpus = [torch.cuda.get_device_name(i) for i in range(count)]
-print(json.dumps({"version": platform.python_version(), "torch": torch.__version__, "gpus": gpus}))
+import ctypes, importlib.metadata, importlib.util, json, os, platform, safetensors
+
+def has_driver():
+    try:
+        return os.path.exists("/dev/kfd") or ctypes.CDLL("nvcuda.dll" if os.name == "nt" else "libcuda.so.1")
+    except OSError:
+        return False
+
+gpus = []
+if has_driver() or not all(map(importlib.util.find_spec, ["torch", "numpy"])):
+    import numpy, torch
+    count = torch.cuda.device_count() if torch.cuda.is_available() else 0
+    gpus = [torch.cuda.get_device_name(i) for i in range(count)]
+print(json.dumps({"version": platform.python_version(), "torch": importlib.metadata.version("torch"), "gpus": gpus}))
 `;
 
 export function workerPath(...parts: string[]): string {

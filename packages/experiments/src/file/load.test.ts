@@ -124,7 +124,7 @@ test.each([
   ["grid:\n  corpus.dev: [{ holdout: 3 }]", /:8: corpus.dev.holdout is not a setting. Did you mean "holdOut"/],
   [`${GRID}baseline: { segmentation: bep }`, /:13: the axis "segmentation" has no "bep". Did you mean "bpe"/],
   [`${GRID}exclude: [{ seed: [1, 2] }]`, /:13: every cell is excluded/],
-  ["extends: huge", /:7: extends "huge", which is neither a preset \(base, small, tiny\) nor a file/],
+  ["extends: huge", /:7: extends "huge", which is neither a preset \(base, small, tiny, words\) nor a file/],
   ["extends: study.yaml", /ends up extending itself/],
   ["name: a/b", /:7: name: use letters/],
   ["seed: 1\nseed: 2", /:8: Map keys must be unique/],

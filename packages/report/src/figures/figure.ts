@@ -99,7 +99,7 @@ export function lineChart(subject: Subject, data: Datum[], x: object, y: object,
     encoding: { x, y },
     layer: [
       ...(beneath as []),
-      { mark: { type: "line", strokeWidth: 1.2 }, encoding: { stroke: { ...color, legend: null } } },
+      { mark: { type: "line", strokeWidth: 1.2 }, encoding: { color } },
       { mark: { type: "point", filled: true, size: 24, opacity: 1 }, encoding: { color, shape } },
     ],
   };
