@@ -7,7 +7,7 @@ model:
   heads: 4
   dropout: 0.1
 training:
-  maxEpochs: 12
+  maxEpochs: 24
   batchWords: 2000
   optimizer: muon
   learningRate: 0.007

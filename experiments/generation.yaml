@@ -47,3 +47,4 @@ grid:
   generation.model: [loglinear, crf]
 exclude:
   - { language: [Turkish, Swahili], generation.model: crf }
+  - { language: Finnish, generation.model: loglinear }

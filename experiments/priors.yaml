@@ -22,6 +22,7 @@ model:
   dropout: 0.1
 training:
   maxEpochs: 12
+  batchWords: 300
 grid:
   model:
     characters: { kind: characters }

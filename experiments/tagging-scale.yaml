@@ -14,6 +14,8 @@ grid:
     interleaved: { target: pos, approach: interleave, sharing: all }
     multitask: { target: pos, approach: multitask, sharing: outputs }
   seed: [1, 2, 3]
+exclude:
+  - { condition: [larger, noisy, recurrent], seed: 3 }
 baseline: { tagging: none }
 figures:
   - { kind: scores }

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { seededRandom } from "@morphgrid/common";
+import { exportArchive, resultKeys } from "@morphgrid/store";
 import { expect, test } from "vitest";
 import { json, morphgrid, stepFolders, TOY, toyProject } from "./support/cli.ts";
 import { folderWith, ROOT, sharedData } from "./support/files.ts";
@@ -116,9 +117,11 @@ test("shipped studies find their corpora through MORPHGRID_DATA or say where to 
   const missing = await morphgrid(folderWith(), "run finnish-segmentation", { env: { MORPHGRID_DATA: "" } });
   expect([missing.exitCode, missing.stderr]).toEqual([2, expect.stringMatching(/Set MORPHGRID_DATA.*manythings/)]);
   for (const study of readdirSync(join(ROOT, "results"))) {
-    const cwd = folderWith();
-    await morphgrid(cwd, ["import", join(ROOT, "results", study)]);
-    const { steps } = await json(cwd, `run ${study} --dry-run`, { env: { MORPHGRID_DATA: sharedData(context, "") } });
-    expect([study, steps.cached > 0, steps.pending]).toEqual([study, true, 0]);
+    const { record, manifest } = exportArchive(join(ROOT, "results", study));
+    const env = { MORPHGRID_DATA: sharedData(context, "") };
+    const { cells } = await json(folderWith(), `run ${study} --dry-run`, { env });
+    const planned = cells.flatMap(({ steps }: { steps: { key: string }[] }) => steps.map(({ key }) => key));
+    const finished = record.runs.filter(({ steps }) => manifest(steps.score)).flatMap(resultKeys);
+    expect([study, finished.length > 0, finished.filter((key) => !planned.includes(key))]).toEqual([study, true, []]);
   }
 });

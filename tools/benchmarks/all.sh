@@ -40,6 +40,12 @@ else
   echo "Skipped: install Joey NMT into .venv, as docs/benchmarks.md says."
 fi
 
+section Decoders
+for kind in subwords characters hierarchical latent; do
+  "${morphgrid[@]}" job write decoders $kind/seed1 --out "$scratch/decoders/$kind"
+done
+$python tools/benchmarks/decoders.py "$scratch"/decoders/*
+
 section GPU
 if $python -c "import sys, torch; sys.exit(not torch.cuda.is_available())"; then
   $python tools/benchmarks/gpu.py
