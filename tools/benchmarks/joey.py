@@ -27,7 +27,7 @@ from morphgrid_worker.translation.corpus import Corpus, Pairs
 from morphgrid_worker.translation.task import load_translator
 from morphgrid_worker.translation.transformer import sinusoids
 from morphgrid_worker.translation.translate import translate_all
-from morphgrid_worker.translation.translator import Translator, Vocabulary
+from morphgrid_worker.translation.translator import Translator
 
 # Without a length penalty, since the two toolkits define it differently.
 BEAM = 5
@@ -55,8 +55,8 @@ def write_text(data: Path, folder: Path) -> None:
         pairs = read_pairs(data, part)
         for side, sentences in (("src", pairs.source), ("trg", pairs.target)):
             (folder / f"{part}.{side}").write_text("\n".join(as_lines(sentences)) + "\n")
-    vocabulary = Vocabulary.load(data)
-    for side, size in (("src", vocabulary.size), ("trg", vocabulary.target_size)):
+    sizes = json.loads((data / "data.json").read_text())
+    for side, size in (("src", sizes["vocabulary"]), ("trg", sizes["targetVocabulary"])):
         (folder / f"vocabulary.{side}").write_text("".join(f"{piece}\n" for piece in range(3, size)))
 
 

@@ -20,7 +20,7 @@ export function affixSplitter(affixes: WordCounts, side: "prefixes" | "suffixes"
   }
   const partners = new Map<string, number>();
   for (const [, inner] of [...affixes.keys()].flatMap(cutsOf)) partners.set(inner, (partners.get(inner) ?? 0) + 1);
-  return function split(affix) {
+  return function split(affix): string[] {
     const [outer, inner] = cutsOf(affix).findLast(([, own]) => (partners.get(own) ?? 0) >= LEAST_PARTNERS) ?? [];
     if (outer === undefined || inner === undefined) return [affix];
     return side === "prefixes" ? [...split(outer), inner] : [inner, ...split(outer)];

@@ -84,7 +84,7 @@ class Inflecting(Translator):
         """Samples must be laid out afresh, so the layout is left to `forward`. On dev, all is labelled."""
         withheld = luck_of(examples.numbers, np.uint64(1)) % 10_000 >= 10_000 * self.labelled_share
         withheld &= self.training
-        arrays = {}
+        arrays: dict[str, np.ndarray] = {}
         for name, chosen in (("labelled", ~withheld), ("unlabelled", withheld)):
             part = examples.take(np.flatnonzero(chosen))
             analyses = self.split_analyses(part.target.values if name == "labelled" else part.target.values[:0])

@@ -123,12 +123,13 @@ class Translator(Model):
         generator = torch.Generator().manual_seed(seed)
         deviation = 0.35 / math.sqrt(self.settings.width)
         # In this order, so that cells whose vocabularies or tags differ start with the same layers.
-        for part in (self.encoder, self.decoder, self.tag_outputs):
+        shared: tuple[nn.Module, ...] = (self.encoder, self.decoder, self.tag_outputs)
+        for part in shared:
             initialise_layers(part, generator)
         for matrix in (self.embeddings, *(output.classes for output in self.own_outputs)):
             nn.init.normal_(matrix, std=deviation, generator=generator)
         for part in self.children():
-            if part not in (self.encoder, self.decoder, self.tag_outputs):
+            if part not in shared:
                 initialise_layers(part, generator)
 
     def last_shared_matrix(self) -> Tensor:
