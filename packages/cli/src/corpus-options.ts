@@ -10,7 +10,7 @@ export interface InputFlags {
 
 export type CorpusFlags = Languages & InputFlags;
 
-export const FILES_HELP = "one file with both languages, or the source file and the target file";
+const FILES_HELP = "one file with both languages, or the source file and the target file";
 
 export function language(text: string): string {
   if (!languageSchema.safeParse(text).success)

@@ -5,6 +5,5 @@ import { storeOf } from "./open-store.ts";
 
 export function openRun(given: string, command: Command): [Store, RunRecord] {
   const store = storeOf(command);
-  const runs = store.experiments().flatMap((record) => record.runs);
-  return [store, findRun(runs, given)];
+  return [store, findRun(store.runs(), given)];
 }

@@ -3,6 +3,8 @@ import { displayName, readBytes } from "./bytes.ts";
 import { describeError, InputError } from "./errors.ts";
 
 export const MAX_LINE_BYTES = 1 << 20;
+/** For our own files of JSON lines, where tags take far more room than a sentence's words. */
+export const MAX_RECORD_BYTES = 1 << 28;
 const LF = 0x0a;
 const CR = 0x0d;
 const BOM = Buffer.from("\uFEFF");

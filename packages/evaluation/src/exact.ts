@@ -1,8 +1,5 @@
+import { percent } from "@morphgrid/common";
 import type { Metric } from "./metric.ts";
-
-function percent(part: number, whole: number): number {
-  return whole === 0 ? 0 : (100 * part) / whole;
-}
 
 export const accuracy: Metric = {
   label: "Accuracy",

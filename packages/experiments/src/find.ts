@@ -18,9 +18,13 @@ function isFile(path: string): boolean {
   return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
 }
 
+function meansFile(given: string): boolean {
+  return isFile(given) || /\.ya?ml$/i.test(given);
+}
+
 /** The experiment to run for a file, a recorded name, or the name of one that ships with morphgrid. */
 export async function findExperiment(store: Store, given: string, overrides: readonly string[]): Promise<Experiment> {
-  if (isFile(given) || /\.ya?ml$/i.test(given)) return loadExperiment(given, overrides);
+  if (meansFile(given)) return loadExperiment(given, overrides);
   const shipped = listFolder(shippedPath("experiments")).map((file) => file.replace(/\.yaml$/, ""));
   const record = store.findExperiment(given);
   const origin = record?.origin;
@@ -41,7 +45,7 @@ export async function findExperiment(store: Store, given: string, overrides: rea
 
 /** The record of an experiment as it was last run, given its name or its file. */
 export async function findRecord(store: Store, given: string): Promise<ExperimentRecord> {
-  return store.experiment(isFile(given) || /\.ya?ml$/i.test(given) ? await experimentName(given) : given);
+  return store.experiment(meansFile(given) ? await experimentName(given) : given);
 }
 
 /** The results that a name stands for: an export, a folder of exports, or an experiment in the store. */
@@ -78,19 +82,17 @@ export async function refreshJobs(store: Store): Promise<boolean> {
   );
 }
 
+export function matchRuns(runs: readonly RunRecord[], given: string): RunRecord[] {
+  return runs.filter(({ name }) => `/${name}/`.includes(`/${given}/`));
+}
+
 /** A run by its whole name, or by an end of it that only one run has, such as `bpe/seed1`. */
 export function findRun(runs: readonly RunRecord[], given: string): RunRecord {
-  const matches = runs.filter(({ name }) => `/${name}/`.includes(`/${given}/`));
+  const matches = matchRuns(runs, given);
   const run = matches.find(({ name }) => name === given) ?? (matches.length === 1 ? matches[0] : undefined);
   if (run) return run;
   if (matches.length > 0)
     throw new InputError(`"${given}" fits ${plural(matches.length, "run")}. Name one, such as ${matches[0].name}.`);
-  throw new InputError(
-    `There is no run "${given}". ${
-      suggest(
-        given,
-        runs.map(({ name }) => name),
-      ) || "Run an experiment first."
-    }`,
-  );
+  const names = runs.map(({ name }) => name);
+  throw new InputError(`There is no run "${given}". ${suggest(given, names) || "Run an experiment first."}`);
 }

@@ -12,6 +12,7 @@ export * from "./generating.ts";
 export * from "./inflect.ts";
 export * from "./job-folder.ts";
 export { withWorker } from "./local/one-worker.ts";
+export type { Device } from "./local/resources.ts";
 export * from "./logs.ts";
 export { pendingSteps } from "./pending.ts";
 export { hashCorpora, type Plan, planExperiment } from "./plan.ts";

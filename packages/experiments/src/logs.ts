@@ -7,14 +7,7 @@ import { findRecord, findRun, refreshJobs } from "./find.ts";
 async function findSteps(store: Store, given: string): Promise<string[]> {
   if (keySchema.safeParse(given).success) return [given];
   if (!store.findExperiment(given) && !(existsSync(given) && /\.ya?ml$/i.test(given))) {
-    return stepKeys({
-      runs: [
-        findRun(
-          store.experiments().flatMap((record) => record.runs),
-          given,
-        ),
-      ],
-    });
+    return stepKeys({ runs: [findRun(store.runs(), given)] });
   }
   const record = await findRecord(store, given);
   await refreshJobs(store);

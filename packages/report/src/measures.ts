@@ -1,4 +1,4 @@
-import { groupBy, mean } from "@morphgrid/common";
+import { groupBy, mean, percent } from "@morphgrid/common";
 import {
   type ErrorClass,
   FREQUENCY_BANDS,
@@ -12,10 +12,6 @@ import {
 export const MIN_GROUP = 30;
 
 export type Accuracy = Omit<WordGroup, "right"> & { accuracy: number };
-
-function percent(part: number, whole: number): number {
-  return (100 * part) / Math.max(1, whole);
-}
 
 /** In percent of the reference's words; for extra words, of the output's. */
 export function errorRate(analyses: readonly OutputAnalysis[], name: ErrorClass): number {

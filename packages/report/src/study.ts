@@ -3,6 +3,7 @@ import { builtInMetric, knownMetric, METRIC_NAMES, type OutputAnalysis, outputSc
 import {
   type Archive,
   analysisFile,
+  countsAsJson,
   countsFile,
   type ExperimentRecord,
   type RunRecord,
@@ -97,7 +98,7 @@ export function scoreOf(
 
 export function countsOf({ text, testSet }: Study, run: RunRecord, metric: string): number[][] {
   const table = text(scoreStep(run, metric), countsFile(testSet, metric)) as string;
-  return JSON.parse(`[[${table.trimEnd().replaceAll("\t", ",").replaceAll("\n", "],[")}]]`);
+  return JSON.parse(countsAsJson(table));
 }
 
 /** One system's analyses, one for each seed. */

@@ -11,7 +11,7 @@ import {
 } from "@morphgrid/common";
 import { z } from "zod";
 import { Answers } from "./answers.ts";
-import { formatBytes, formatSections, Sections } from "./sections.ts";
+import { formatSections, packBytes, Sections } from "./sections.ts";
 import { defineMethod, type TrainingText } from "./segmenter.ts";
 
 /*
@@ -111,7 +111,7 @@ export const command = defineMethod({
         .filter((name) => statSync(join(folder, name), { throwIfNoEntry: false })?.isFile())
         .sort();
       const contents = names.map((name) => [name, readFileSync(join(folder, name))] as const);
-      const sections = contents.map(([name, bytes], i) => [`file ${i + 1}`, formatBytes(bytes, name)]);
+      const sections = contents.map(([name, bytes], i) => [`file ${i + 1}`, packBytes(bytes, name)]);
       // A mistake in `apply` should show now, while its user is looking.
       await withFiles(contents, (copy) => segmentWords(apply, copy, [...text.counts.keys()].slice(0, 100)));
       return {

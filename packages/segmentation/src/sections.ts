@@ -20,7 +20,7 @@ export function formatCounts(counts: Iterable<readonly [string, number | string]
 }
 
 /** Lines for `Sections.bytes`. A model holds the files that it needs, so that it works wherever it goes. */
-export function formatBytes(bytes: Buffer, name: string): string[] {
+export function packBytes(bytes: Buffer, name: string): string[] {
   if (bytes.length > MAX_PACKED_BYTES) throw new InputError(`${name} is over 200 MB, too large to be part of a model.`);
   return gzipSync(bytes)
     .toString("base64")

@@ -1,5 +1,5 @@
 import { detach, InputError, IntList, isBlank, readLineBatches, readLineChunks } from "@morphgrid/common";
-import type { TrainingText } from "./segmenter.ts";
+import type { SentencePair, TrainingText } from "./segmenter.ts";
 import { type Tokenizer, wordsOf } from "./text.ts";
 import { NO_WORD, WordTable } from "./word-table.ts";
 
@@ -43,6 +43,15 @@ export async function readTrainingText(paths: readonly string[], tokenizer?: Tok
         for await (const lines of readLineBatches(path)) yield lines.map((line) => wordsOf(line, tokenizer));
     },
   };
+}
+
+/** Splits sentences and their translations, which come as the source. */
+export async function* splitPairs(
+  batches: AsyncIterable<{ source: string; target: string }[]>,
+  tokenizer?: Tokenizer,
+): AsyncGenerator<SentencePair[]> {
+  for await (const pairs of batches)
+    yield pairs.map(({ source, target }) => [wordsOf(source, tokenizer), wordsOf(target, tokenizer)]);
 }
 
 const COUNT_LINES = {

@@ -5,7 +5,7 @@ import { SCHEMA, SCHEMA_VERSION } from "./schema.ts";
 import type { Store } from "./store.ts";
 import { syncDatabase } from "./sync.ts";
 
-export const DATABASE_FILE = "morphgrid.sqlite";
+const DATABASE_FILE = "morphgrid.sqlite";
 
 export interface StoredStep {
   key: string;

@@ -84,6 +84,10 @@ export function countsFile(testSet: string, metric: string): string {
   return `${testSet}.${metric}.tsv`;
 }
 
+export function countsAsJson(table: string): string {
+  return `[[${table.trimEnd().replaceAll("\t", ",").replaceAll("\n", "],[")}]]`;
+}
+
 /** The role of the step that scores a run by a metric that not every run has. */
 export function scoreRole(metric: string): string {
   return `score:${metric}`;

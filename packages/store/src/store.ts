@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { errorCode, InputError, ifPresent, listFolder, readJson, suggest, writeJson } from "@morphgrid/common";
-import { type ExperimentRecord, FORMAT, keySchema, type Manifest, nameSchema } from "./records.ts";
+import { type ExperimentRecord, FORMAT, keySchema, type Manifest, nameSchema, type RunRecord } from "./records.ts";
 import { Workspace } from "./workspace.ts";
 
 export const MANIFEST_FILE = "manifest.json";
@@ -117,6 +117,10 @@ export class Store {
 
   experiments(): ExperimentRecord[] {
     return this.experimentNames().map((name) => this.experiment(name));
+  }
+
+  runs(): RunRecord[] {
+    return this.experiments().flatMap((record) => record.runs);
   }
 
   recordExperiment(record: ExperimentRecord): void {

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ifPresent, sha256 } from "@morphgrid/common";
 import type { Database } from "better-sqlite3";
-import { countsFile, type ExperimentRecord, type Manifest } from "./records.ts";
+import { countsAsJson, countsFile, type ExperimentRecord, type Manifest } from "./records.ts";
 import type { Store } from "./store.ts";
 
 function insert(database: Database, table: string, rows: readonly unknown[][]): void {
@@ -54,7 +54,7 @@ function loadStep(database: Database, store: Store, manifest: Manifest, hasFiles
   insert(database, "curves", points);
   const rows = scores.map(({ testSet, metric, value, signature }) => {
     const table = ifPresent(() => readFileSync(join(store.folder(key), countsFile(testSet, metric)), "utf8"));
-    const counts = table && `[[${table.trimEnd().replaceAll("\t", ",").replaceAll("\n", "],[")}]]`;
+    const counts = table && countsAsJson(table);
     return [key, testSet, metric, value, signature, counts ?? null];
   });
   insert(database, "step_scores", rows);

@@ -49,7 +49,7 @@ export function featuresOf(analysis: Analysis): string[] {
   return features.filter((tag) => tag !== own);
 }
 
-export function tokenOf({ form, lemma, upos, feats }: Row): Token {
+function tokenOf({ form, lemma, upos, feats }: Row): Token {
   return { form, lemma, upos, feats: joinFeats(splitFeats(feats), /[=a-z]/.test(feats) ? "|" : ";") };
 }
 

@@ -1,7 +1,16 @@
 import { InputError, joinLines, plural } from "@morphgrid/common";
 import { languageSchema, readColumns, tokenize } from "@morphgrid/corpora";
 import { analyseOutput, countForms, defaultTokenizer, morphologyOf } from "@morphgrid/evaluation";
-import { ANNOTATORS, findRun, readFusionRules, shippedFusionRules, validate, withWorker } from "@morphgrid/experiments";
+import {
+  ANNOTATORS,
+  type Device,
+  findRun,
+  matchRuns,
+  readFusionRules,
+  shippedFusionRules,
+  validate,
+  withWorker,
+} from "@morphgrid/experiments";
 import {
   type Analysed,
   analysesOf,
@@ -44,7 +53,7 @@ interface FileFlags extends Partial<Record<(typeof TAG_SOURCES)[number], string>
 interface Flags extends FileFlags {
   on: string;
   table?: string;
-  device: "auto" | "cpu" | "cuda";
+  device: Device;
   format: Format;
 }
 
@@ -85,14 +94,10 @@ async function analyseFiles(flags: Flags): Promise<Analysed[]> {
 
 /** An experiment's results, or a single run's. */
 async function openRuns(given: string, testSet: string, command: Command): Promise<Study> {
-  const records = storeOf(command).experiments();
-  const isRun = (name: string): boolean => `/${name}/`.includes(`/${given}/`);
-  if (records.some(({ name }) => name === given) || !records.some(({ runs }) => runs.some(({ name }) => isRun(name))))
+  const store = storeOf(command);
+  if (store.findExperiment(given) || matchRuns(store.runs(), given).length === 0)
     return openStudy(given, testSet, command);
-  const run = findRun(
-    records.flatMap(({ runs }) => runs),
-    given,
-  );
+  const run = findRun(store.runs(), given);
   const study = await openStudy(run.name.split("/")[0], testSet, command);
   return { ...study, record: { ...study.record, runs: [run] } };
 }

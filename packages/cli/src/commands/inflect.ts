@@ -1,5 +1,5 @@
 import { joinLines, readLines } from "@morphgrid/common";
-import { inflectWithRun } from "@morphgrid/experiments";
+import { type Device, inflectWithRun } from "@morphgrid/experiments";
 import { parseAttributes, parseQuery, type Query } from "@morphgrid/inflection";
 import type { Command } from "commander";
 import { openRun } from "../open-run.ts";
@@ -8,7 +8,7 @@ import { say, write } from "../output.ts";
 
 interface Flags {
   input: string;
-  device: "auto" | "cpu" | "cuda";
+  device: Device;
   analyse?: boolean;
   beam?: number;
 }

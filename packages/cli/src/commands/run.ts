@@ -1,5 +1,6 @@
 import { InputError, plural } from "@morphgrid/common";
 import {
+  type Device,
   findExperiment,
   hashCorpora,
   loadProfile,
@@ -36,7 +37,7 @@ interface Flags {
   detach?: boolean;
   jobs?: number;
   threads?: number;
-  device: "auto" | "cpu" | "cuda";
+  device: Device;
   runsPerGpu?: number;
   models?: boolean;
   checkpointEvery: number;

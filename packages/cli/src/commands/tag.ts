@@ -10,7 +10,7 @@ import {
   splitMember,
 } from "@morphgrid/common";
 import { formatSentence, readTreebank, type TreebankSentence } from "@morphgrid/corpora";
-import { validate, withWorker } from "@morphgrid/experiments";
+import { type Device, validate, withWorker } from "@morphgrid/experiments";
 import { fixed } from "@morphgrid/report/table";
 import { readDocument, taggerSchema, toUniMorph, withAnalyses, wordsOf } from "@morphgrid/tagging";
 import { describeEvent, evaluateTagger, MODEL_FILE, Tagger, trainTagger, type WorkerEvent } from "@morphgrid/trainer";
@@ -21,7 +21,7 @@ import { addSettingFlags } from "../setting-flags.ts";
 import { stopSignal } from "../signals.ts";
 
 interface WorkerFlags {
-  device: "auto" | "cpu" | "cuda";
+  device: Device;
   threads?: number;
 }
 

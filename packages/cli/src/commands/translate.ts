@@ -1,5 +1,5 @@
 import { joinLines, readLines } from "@morphgrid/common";
-import { translateWithRun } from "@morphgrid/experiments";
+import { type Device, translateWithRun } from "@morphgrid/experiments";
 import type { Command } from "commander";
 import { openRun } from "../open-run.ts";
 import { addCommand, anyNumber, count, deviceOption } from "../options.ts";
@@ -7,7 +7,7 @@ import { say, write } from "../output.ts";
 
 interface Flags {
   input: string;
-  device: "auto" | "cpu" | "cuda";
+  device: Device;
   conllu?: string;
   features?: boolean;
   beam?: number;

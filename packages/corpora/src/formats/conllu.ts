@@ -105,7 +105,7 @@ export function surfaceTokens({ rows }: TreebankSentence): SurfaceToken[] {
 }
 
 /** The value of a comment such as `# text = ...`. */
-export function commentValue({ comments }: TreebankSentence, key: "sent_id" | "text"): string | undefined {
+function commentValue({ comments }: TreebankSentence, key: "sent_id" | "text"): string | undefined {
   const matches = comments.map((comment) => /^#\s*(sent_id|text)\s*=(.*)$/s.exec(comment));
   return matches.findLast((match) => match?.[1] === key)?.[2].trim();
 }

@@ -4,7 +4,7 @@ import type { CleanSettings } from "../settings.ts";
 import { countWords } from "../words.ts";
 
 /** Why a pair of the training file is not trained on. */
-export const DROP_REASONS = {
+const DROP_REASONS = {
   faulty: "in misaligned or swapped stretches",
   empty: "empty on a side",
   tooLong: "too long",

@@ -4,7 +4,7 @@ import { type Outline, SETTING_KEYS } from "./schema.ts";
 import type { Path } from "./validate.ts";
 import type { Source, YamlFile } from "./yaml-file.ts";
 
-export const MAX_RUNS = 20_000;
+const MAX_RUNS = 20_000;
 
 /** One value of an axis, as settings to lay over the file's. */
 export interface Choice extends Source {

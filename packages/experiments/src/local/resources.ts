@@ -4,12 +4,14 @@ import type { Placement, PythonInfo } from "@morphgrid/trainer";
 import { needsWorker, settingsOf } from "../steps/kinds.ts";
 import type { Step } from "../steps/step.ts";
 
+export type Device = "auto" | "cpu" | "cuda";
+
 export interface ResourceOptions {
   /** Steps at once. By default, one for each core. */
   jobs?: number;
   /** CPU threads for each run. By default, the cores are shared out. */
   threads?: number;
-  device?: "auto" | "cpu" | "cuda";
+  device?: Device;
   /** By default, several small models or one large. */
   runsPerGpu?: number;
 }

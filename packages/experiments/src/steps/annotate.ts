@@ -1,16 +1,6 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import {
-  Interrupted,
-  plural,
-  readBytes,
-  readJson,
-  readLineBatches,
-  regroup,
-  sum,
-  writeJson,
-  writeStreamAtomically,
-} from "@morphgrid/common";
+import { plural, readBytes, readJson, sum, writeJson, writeStreamAtomically } from "@morphgrid/common";
 import { corpusFile, type FileRef, PARTS, type Part, type Side, tokenize } from "@morphgrid/corpora";
 import {
   Analyser,
@@ -26,7 +16,7 @@ import {
   UNKNOWN_WORD,
 } from "@morphgrid/tagging";
 import { annotatedFile, type JobHooks, MODEL_FILE, type RunJob, Tagger } from "@morphgrid/trainer";
-import { checkUnchanged, readStepLines } from "./files.ts";
+import { checkUnchanged, readPortions, readStepLines } from "./files.ts";
 import type { WorkerKind } from "./step.ts";
 import { locateFile } from "./tagger.ts";
 
@@ -41,7 +31,6 @@ export interface AnnotateSettings {
 /** The step keeps its tagger, analyser or analyses, so that it can annotate new text later. */
 const ANNOTATOR = "annotator";
 const ANNOTATOR_SETTINGS = "annotator.json";
-const CHARACTERS_AT_ONCE = 1_000_000;
 
 type Open = (path: string, language: string, runJob: RunJob, hooks?: JobHooks) => Promise<Annotator>;
 
@@ -96,9 +85,7 @@ export const annotate: WorkerKind<AnnotateSettings> = {
     // Nothing in training or decoding may see the tags of the test references.
     for (const part of PARTS.filter((name) => side === "source" || name !== "test")) {
       writeFileSync(annotatedFile(out, part), "");
-      const batches = readLineBatches(corpusFile(inputs.corpus, part, side));
-      for await (const lines of regroup(batches, (line) => line.length + 1, CHARACTERS_AT_ONCE)) {
-        if (hooks.signal?.aborted) throw new Interrupted();
+      for await (const lines of readPortions(corpusFile(inputs.corpus, part, side), hooks.signal)) {
         const sentences = await annotator(lines);
         appendFileSync(annotatedFile(out, part), formatAnnotated(sentences));
         facts.words += sum(sentences.map(({ words }) => words.length));

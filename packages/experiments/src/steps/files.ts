@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
-import { hashFile, InputError, splitMember } from "@morphgrid/common";
+import { hashFile, InputError, Interrupted, readLineBatches, regroup, splitMember } from "@morphgrid/common";
+
+const CHARACTERS_AT_ONCE = 1_000_000;
 
 /** A step's key holds the hashes that the user's files had when it was planned. */
 export async function checkUnchanged(paths: Record<string, string>): Promise<void> {
@@ -12,4 +14,12 @@ export async function checkUnchanged(paths: Record<string, string>): Promise<voi
 /** Lines that a step wrote, exactly as it wrote them. */
 export function readStepLines(path: string): string[] {
   return readFileSync(path, "utf8").split("\n").slice(0, -1);
+}
+
+/** A file's lines in portions for a tagger or analyser, between which the step may be stopped. */
+export async function* readPortions(path: string, signal?: AbortSignal): AsyncGenerator<string[]> {
+  for await (const lines of regroup(readLineBatches(path), (line) => line.length + 1, CHARACTERS_AT_ONCE)) {
+    if (signal?.aborted) throw new Interrupted();
+    yield lines;
+  }
 }

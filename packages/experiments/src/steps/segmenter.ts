@@ -9,6 +9,7 @@ import {
   mapSettingFiles,
   readTrainingText,
   type SentencePair,
+  splitPairs,
   type Tokenizer,
 } from "@morphgrid/segmentation";
 import { tokenizerOf } from "@morphgrid/tagging";
@@ -39,9 +40,7 @@ async function* readPairs(corpus: string, sides: readonly Side[], tokenize: Toke
       corpusFile(corpus, "train", side === "source" ? "target" : "source"),
       corpusFile(corpus, "train", side),
     ];
-    for await (const pairs of readAligned(files)) {
-      yield pairs.map(({ source, target }) => [tokenize(source).words, tokenize(target).words]);
-    }
+    yield* splitPairs(readAligned(files), tokenize);
   }
 }
 

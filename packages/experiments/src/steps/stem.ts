@@ -1,6 +1,6 @@
 import { appendFileSync, copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Interrupted, joinLines, plural, readLineBatches, regroup } from "@morphgrid/common";
+import { joinLines, plural } from "@morphgrid/common";
 import { corpusFile, PARTS, type Part, tokenize } from "@morphgrid/corpora";
 import {
   formatStemmed,
@@ -14,10 +14,10 @@ import {
 import { loadSegmenter, type Segmenter } from "@morphgrid/segmentation";
 import type { Annotator } from "@morphgrid/tagging";
 import { openAnnotator } from "./annotate.ts";
+import { readPortions } from "./files.ts";
 import { readSegmenter } from "./segmenter.ts";
 import type { TextKind, WorkerKind } from "./step.ts";
 
-const CHARACTERS_AT_ONCE = 1_000_000;
 const ALL_PARTS = [...PARTS, "monolingual"] as const;
 
 export interface StemSettings {
@@ -76,8 +76,7 @@ export const stem: WorkerKind<StemSettings> = {
     for (const part of ALL_PARTS) {
       const [from, to] = [corpusFile(inputs.corpus, part, "target"), join(out, `${part}.jsonl`)];
       writeFileSync(to, "");
-      for await (const lines of regroup(readLineBatches(from), (line) => line.length + 1, CHARACTERS_AT_ONCE)) {
-        if (signal?.aborted) throw new Interrupted();
+      for await (const lines of readPortions(from, signal)) {
         const sentences = await stemmer(lines);
         appendFileSync(to, formatStemmed(sentences));
         for (const word of part === "train" ? sentences.flatMap(({ words }) => words) : []) {

@@ -1,4 +1,4 @@
-import { foldCase } from "@morphgrid/common";
+import { foldCase, percent } from "@morphgrid/common";
 import type { AnnotatedSentence } from "@morphgrid/tagging";
 import type { FormGenerator, GenerationCounts } from "./generator.ts";
 import { commonestForm } from "./lexicon.ts";
@@ -43,7 +43,6 @@ export function evaluateGenerator(
       hits.oracle += Number(forms.has(wanted));
     }
   }
-  const percent = (part: number, whole: number): number => (100 * part) / Math.max(1, whole);
   return {
     ...counts,
     coverage: percent(hits.several, counts.stems),

@@ -1,4 +1,4 @@
-import { capitalize, foldCase, joinLines, readLineBatches } from "@morphgrid/common";
+import { capitalize, foldCase, joinLines, MAX_RECORD_BYTES, readLineBatches } from "@morphgrid/common";
 import { tokenize } from "@morphgrid/corpora";
 import { type Analysis, featuresOf, partOfSpeech } from "@morphgrid/tagging";
 
@@ -24,7 +24,6 @@ export interface StemmedSentence {
 
 /** A shorter start that a form shares with its lemma is chance. */
 const SHORTEST_STEM = 2;
-const MAX_RECORD_BYTES = 1 << 28;
 
 export function isLetters(word: string): boolean {
   return /^\p{L}/u.test(word);

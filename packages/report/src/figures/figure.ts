@@ -59,7 +59,7 @@ export function fitted({ width }: Subject, height: number, data: Datum[]) {
 }
 
 /** As many columns as fit. */
-export function legendFor({ width }: Subject, names: readonly string[]) {
+function legendFor({ width }: Subject, names: readonly string[]) {
   const longest = names.reduce((most, name) => Math.max(most, name.length), 1);
   return { title: null, columns: Math.max(1, Math.floor((width - 45) / (4.6 * longest + 24))) };
 }

@@ -1,7 +1,7 @@
 import { Analyser } from "@morphgrid/tagging/apertium";
 import { z } from "zod";
 import type { Merge } from "../bpe/symbols.ts";
-import { formatBytes, formatCounts, formatSections, Sections } from "../sections.ts";
+import { formatCounts, formatSections, packBytes, Sections } from "../sections.ts";
 import type { HybridModel } from "./cutter.ts";
 
 export const HEADER = "#morphgrid hybrid 1";
@@ -41,7 +41,7 @@ export function formatHybrid({ model, source, merges }: HybridFile): string {
     "suffix morphs": formatCounts(model.suffixLexicon?.morphs ?? []),
     merges: (merges ?? []).map((merge) => merge.join(" ")),
     ...(hasAnalyser
-      ? { analyser: formatBytes(source.transducer, "The analyser") }
+      ? { analyser: packBytes(source.transducer, "The analyser") }
       : {
           stems: formatCounts(
             [...source].flatMap(([word, lengths]) => (lengths.length > 0 ? [[word, lengths.join()] as const] : [])),

@@ -1,4 +1,4 @@
-import { joinLines, readLineBatches } from "@morphgrid/common";
+import { joinLines, MAX_RECORD_BYTES, readLineBatches } from "@morphgrid/common";
 import { detokenize, type Sentence, tokenize } from "@morphgrid/corpora";
 import { type Analysis, NOTHING } from "../analysis.ts";
 
@@ -9,9 +9,6 @@ export interface AnnotatedSentence extends Sentence {
 
 /** Gives one sentence for each line, empty lines included. */
 export type Annotator = (lines: readonly string[]) => Promise<Required<AnnotatedSentence>[]>;
-
-/** Tags take far more room than the words of a line. */
-const MAX_RECORD_BYTES = 1 << 28;
 
 /** An annotator that keeps our own words. */
 export function onOurWords(analyse: (sentences: string[][]) => Promise<Analysis[][]>): Annotator {

@@ -13,6 +13,8 @@ Ints = NDArray[np.int64]
 UNKNOWN, START, END = 0, 1, 2
 # The label of a position where nothing is predicted.
 IGNORED = -1
+# Added to a logit that must not win. Finite, so that a row with nothing allowed gives harmless numbers and not NaN.
+MASKED = -30_000.0
 # In characters. No model spells a longer word than this, or than the longest of its training text.
 LONGEST_WORD = 64
 

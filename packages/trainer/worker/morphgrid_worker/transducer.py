@@ -6,14 +6,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .data import IGNORED, START, UNKNOWN
+from .data import IGNORED, MASKED, START, UNKNOWN
 from .layers import Output, Symbols
 from .lstm import BiLSTM
 from .randomness import Dropout, Noise
 from .search import Moves
 
 CHARACTER_WIDTH = 64
-MASKED = -30_000.0
 
 
 @dataclass(frozen=True)

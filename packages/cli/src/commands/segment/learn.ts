@@ -12,8 +12,8 @@ import {
   type MethodSettings,
   readCounts,
   readTrainingText,
+  splitPairs,
   type TrainingText,
-  wordsOf,
 } from "@morphgrid/segmentation";
 import type { Command } from "commander";
 import { addCommand, type Format, formatOption } from "../../options.ts";
@@ -61,11 +61,8 @@ async function readText(flags: Flags): Promise<TrainingText> {
     ...(await readTrainingText(input, tokenizer)),
     async *pairs() {
       const { readAligned } = await import("@morphgrid/corpora");
-      for (const [file, path] of (source ?? []).entries()) {
-        for await (const pairs of readAligned([path, input[file]])) {
-          yield pairs.map(({ source, target }) => [wordsOf(source, tokenizer), wordsOf(target, tokenizer)]);
-        }
-      }
+      for (const [file, path] of (source ?? []).entries())
+        yield* splitPairs(readAligned([path, input[file]]), tokenizer);
     },
   };
 }

@@ -31,7 +31,7 @@ interface Paradigm {
   pairs: number[][];
 }
 
-export function inflectionKey({ category, inflection }: Pick<Entry, "category" | "inflection">): string {
+function inflectionKey({ category, inflection }: Pick<Entry, "category" | "inflection">): string {
   return [category, ...inflection].join(" ");
 }
 

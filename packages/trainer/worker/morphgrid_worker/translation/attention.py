@@ -7,10 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from ..data import MASKED
 from .packing import Layout
-
-# Finite, so that a free slot with nothing to attend to gives harmless numbers and not NaN.
-MASKED = -30_000.0
 
 
 class ToRows(torch.autograd.Function):
