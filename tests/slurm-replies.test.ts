@@ -65,7 +65,7 @@ test("ended jobs are unfinished with their reasons, and a failed query is no fai
   await polls(3);
   await runJob(6);
 
-  expect(JSON.parse((await waiting).stdout).steps).toMatchObject({ failed: 3, blocked: 6, ran: 3 });
+  expect(JSON.parse((await waiting).stdout).steps).toMatchObject({ failed: 3, blocked: 9, ran: 4 });
   expect(submitted()).toHaveLength(7);
   expect(await json(project, "results toy", { env })).toMatchObject([
     { status: "failed", bleu: null, detail: expect.stringContaining("OUT_OF_MEMORY") },

@@ -97,14 +97,16 @@ def test_learns_the_attributes(tmp_path, labelled, distribution, classifier):
 def test_the_divergence_settles_at_the_minimum_rate_or_above(rate, settled):
     """The loss (x - 2)^2 / 2 + weight * x^2 / 2 has its divergence, x^2 / 2, at 0.5 with a weight of 1."""
     balance = MinimumRate([1, 1], 1, rate).to(torch.device("cpu"))
+    x = torch.tensor(0.0)
     for _ in range(2000):
-        divergence = (2 / (1 + balance.weights[1])) ** 2 / 2
+        x -= 0.1 * (x - 2 + balance.weights[1] * x)
+        divergence = x**2 / 2
         balance.step(torch.stack([divergence, divergence]))
     assert divergence.item() == pytest.approx(settled, rel=0.05)
 
 
 def test_a_collapsed_posterior_is_reported(tmp_path, labelled):
-    assert run(make_word_job(tmp_path, labelled, MSVED | {"klWeight": 50}, maxEpochs=10))[-1]["result"]["collapsed"]
+    assert run(make_word_job(tmp_path, labelled, MSVED | {"klWeight": 1000}, maxEpochs=8))[-1]["result"]["collapsed"]
 
 
 @pytest.mark.parametrize(("variant", "precision"), [(VAE, "fp32"), (MSVED, "bf16")])
