@@ -7,6 +7,7 @@ export default defineConfig({
     // These only catch a hang. No test measures speed.
     testTimeout: 300_000,
     hookTimeout: 300_000,
-    maxWorkers: 2,
+    // More than two cores can run, since some tests spend their time waiting for Slurm.
+    maxWorkers: 3,
   },
 });

@@ -52,7 +52,7 @@ test("killed at 20 random moments, a grid ends with the translations of an unbro
   let killed = 0;
   for (let attempt = 0; attempt < 20; attempt++) {
     const before = String(checkpoints());
-    const run = morphgrid(project, RUN, { detached: true });
+    const run = morphgrid(project, `${RUN} --jobs ${attempt % 5 > 0 ? 1 : 2}`, { detached: true });
     // Most moments are counted from new progress, so that they do not all fall into PyTorch's start.
     if (attempt % 4 > 0) await until(() => run.exitCode !== null || String(checkpoints()) !== before);
     await setTimeout(random() * (attempt % 4 > 0 ? 150 : 4000));

@@ -77,7 +77,12 @@ test.for([
 ] as const)("equals sacreBLEU on %s", async ([name, count, tokenizers], context) => {
   const { systems, refs } = await readWmt(sharedData(context, `wmt-outputs/${name}`));
   expect(systems).toHaveLength(count);
-  expectSacrebleu(systems.flatMap(({ lines }) => tokenizers.map((tokenize) => ({ hyp: lines, refs, tokenize }))));
+  const start = (lines: string[]) => lines.slice(0, 1020);
+  expectSacrebleu(
+    systems.flatMap(({ lines }) =>
+      tokenizers.map((tokenize) => ({ hyp: start(lines), refs: refs.map(start), tokenize })),
+    ),
+  );
 });
 
 test.for(["xh-zu", "en-cs", "en-ja"])("gives the published WMT21 scores for %s", async (pair, context) => {

@@ -85,7 +85,17 @@ async function makeEnvironment(folder: string, say: (message: string) => void): 
   await rm(join(folder, "venv"), { recursive: true, force: true });
   const commands = [
     [system, "-m", "venv", join(folder, "venv")],
-    [interpreterIn(folder), "-m", "pip", "install", "--quiet", "--requirement", workerPath("requirements.txt")],
+    // Compiling all of PyTorch's modules takes a minute, and few of them are ever imported.
+    [
+      interpreterIn(folder),
+      "-m",
+      "pip",
+      "install",
+      "--quiet",
+      "--no-compile",
+      "--requirement",
+      workerPath("requirements.txt"),
+    ],
   ];
   for (const [program, ...args] of commands) {
     const { failed, all } = await execa(program, args, { reject: false, all: true });
