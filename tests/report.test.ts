@@ -142,6 +142,8 @@ test("analysing a run's files by hand gives what its step recorded", async () =>
   const [direct] = await json(project, `analyse ${files} --language fi --analyses fi.stream`, NO_PYTHON);
   const [recorded] = JSON.parse((await morphgrid(project, ["analyse", name, "--format", "json"])).stdout);
   expect(recorded.analyses).toEqual(direct.analyses);
+  const unlisted = await morphgrid(project, `analyse ${files} --language fi --word-list /dev/null`);
+  expect([unlisted.exitCode, unlisted.stderr]).toEqual([2, "error: /dev/null: holds no words.\n"]);
   expect(direct.analyses[0].errors.inflection).toBeGreaterThan(0);
   expect((await morphgrid(project, "analyse results/toy")).stdout).toMatch(
     /^Classes of error\n.*Word accuracy by part of speech/s,

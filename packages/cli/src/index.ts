@@ -40,6 +40,7 @@ export async function main(): Promise<void> {
       .version(morphgridVersion())
       .option("--store <folder>", "where steps and results are kept", ".morphgrid")
       .configureHelp({ showGlobalOptions: true })
+      .addHelpText("after", "\nExample:\n  morphgrid run demo\n  morphgrid help run")
       .exitOverride();
     const named = COMMANDS.filter(([names]) => names.split(" ").includes(process.argv[2]));
     for (const [, load] of named.length > 0 ? named : COMMANDS) (await load()).addCommands(program);

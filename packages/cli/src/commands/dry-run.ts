@@ -27,6 +27,8 @@ export async function dryRun(experiment: Experiment, store: Store, format: Forma
     seeds: cellRuns.map((run) => run.seed),
     steps: stepKeys({ runs: cellRuns }).map((key) => ({ key, kind: kindOf(key), done: !toDo.has(key) })),
   }));
+  // The score of copying the source belongs to no run.
+  const copies = new Set(runs.map((run) => run.steps.copy));
   const total = plan.steps.length;
   const steps = { total, cached: total - pending.length, ran: 0, failed: 0, pending: pending.length };
   const notes = [
@@ -46,7 +48,7 @@ export async function dryRun(experiment: Experiment, store: Store, format: Forma
       ...axes.map((axis) => cell.cell[axis]),
       cell.seeds.length > 6 ? plural(cell.seeds.length, "seed") : cell.seeds.join(", "),
       ...kinds.map((kind) => {
-        const ofKind = cell.steps.filter((step) => step.kind === kind);
+        const ofKind = cell.steps.filter((step) => step.kind === kind && !copies.has(step.key));
         const done = ofKind.filter((step) => step.done).length;
         if (ofKind.length === 0) return null;
         return done === ofKind.length ? "done" : done === 0 ? "to do" : `${done} of ${ofKind.length}`;

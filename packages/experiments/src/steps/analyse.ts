@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { joinLines } from "@morphgrid/common";
 import { corpusFile, type Sentence, TEST_SETS, tokenize } from "@morphgrid/corpora";
@@ -60,14 +60,12 @@ export const analyse: TextKind<AnalyseSettings> = {
     }
     const synthesis = inputs.synthesis ? await open("synthesis", "references") : undefined;
     const rules = settings.fusion ? await readFusionRules(paths[settings.fusion]) : undefined;
+    const monolingual = [corpusFile(corpus, "monolingual", "target")].filter((path) => statSync(path).size > 0);
     const yardsticks = {
       language,
       tokenize: settings.tokenize,
       frequencies: await countForms([training], language),
-      wordList: await countForms(
-        [corpusFile(corpus, "monolingual", "target"), ...settings.wordLists.map((hash) => paths[hash])],
-        language,
-      ),
+      wordList: await countForms([...monolingual, ...settings.wordLists.map((hash) => paths[hash])], language),
       ...morphologyOf(synthesis, rules),
     };
     await checkUnchanged(paths);

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { ifPresent, readJson } from "@morphgrid/common";
+import { ifPresent, plural, readJson } from "@morphgrid/common";
 import {
   CHECKPOINT_FOLDER,
   RESULT_FILE,
@@ -11,7 +11,7 @@ import {
 import type { StepResult, WorkerKind } from "./step.ts";
 
 export function describeTraining({ curve, seconds, ...facts }: TrainingResult): StepResult {
-  const epochs = `${facts.stoppedEarly ? "stopped early after " : ""}${Number(facts.epochs.toFixed(2))} epochs`;
+  const epochs = `${facts.stoppedEarly ? "stopped early after " : ""}${plural(Number(facts.epochs.toFixed(2)), "epoch")}`;
   const tags = facts.devTagAccuracy === undefined ? "" : `, tag accuracy ${facts.devTagAccuracy.toFixed(3)}`;
   const summary = `${epochs}, dev loss ${facts.devLoss.toFixed(2)}${tags}${facts.stillImproving ? ", still improving" : ""}${facts.collapsed ? ", collapsed" : ""}`;
   return { facts, curve: curve.map((point) => ({ ...point })), seconds, summary };

@@ -30,7 +30,7 @@ export async function readArpa(path: string): Promise<LanguageModel> {
   const declared: number[] = [];
   let model: LanguageModel | undefined;
   let [line, length, found, started] = [0, 0, 0, false];
-  const refuse = (message: string): InputError => new InputError(`${displayName(path)}:${line}: ${message}.`);
+  const refuse = (message: string): InputError => new InputError(`${displayName(path)}:${line || 1}: ${message}.`);
 
   function readCount(text: string): void {
     const [, order, count] = /^ngram\s+(\d+)\s*=\s*(\d+)$/i.exec(text) ?? [];
