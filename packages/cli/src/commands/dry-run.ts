@@ -7,6 +7,7 @@ import {
   planExperiment,
   STEP_KINDS,
 } from "@morphgrid/experiments";
+import { whole } from "@morphgrid/report/table";
 import { kindOf, type Store, stepKeys } from "@morphgrid/store";
 import type { Format } from "../options.ts";
 import { print, say } from "../output.ts";
@@ -32,7 +33,7 @@ export async function dryRun(experiment: Experiment, store: Store, format: Forma
   const total = plan.steps.length;
   const steps = { total, cached: total - pending.length, ran: 0, failed: 0, pending: pending.length };
   const notes = [
-    `${plural(cells.length, "cell")}, ${plural(runs.length, "run")}, ${plural(total, "step")}: ${steps.cached} done, ${pending.length} to do.`,
+    `${plural(cells.length, "cell")}, ${plural(runs.length, "run")}, ${plural(total, "step")}: ${whole(steps.cached)} done, ${whole(pending.length)} to do.`,
   ];
   if (estimate && estimate.seconds > 0) {
     const rest = estimate.unknown > 0 ? ` That leaves out ${plural(estimate.unknown, "run")} unlike any recorded.` : "";
