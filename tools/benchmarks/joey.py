@@ -2,7 +2,7 @@
 
     PYTHONPATH=packages/trainer/worker python tools/benchmarks/joey.py JOB
 
-JOB is a folder from `morphgrid job write`. docs/benchmarks.md says how to install Joey NMT.
+JOB is a folder from `morphgrid job write`. all.sh installs Joey NMT.
 """
 
 import argparse
