@@ -65,7 +65,15 @@ generating() {
   morphgrid generate features generation Swahili
 }
 
-scoring() { $python tools/benchmarks/scoring.py "$data"/wmt-outputs/wmt21-en-cs/*.{ref.A,hyp.*,ref.B}.cs; }
+scoring() {
+  $python tools/benchmarks/scoring.py "$data"/wmt-outputs/wmt21-en-cs/*.{ref.A,hyp.*,ref.B}.cs
+  local finnish=$data/wmt-outputs/wmt17-en-fi
+  for file in "$finnish"/{hurskainen,test2017,wmt+,newstestB}*.sgm.gz; do
+    gzip -dc "$file" | sed -n 's/.*<seg [^>]*>\(.*\)<\/seg>.*/\1/p' >"$scratch/$(basename "$file").fi"
+  done
+  $python tools/benchmarks/scoring.py "$finnish/newstest2017.fin.gz" "$scratch"/*.fi
+}
+
 reporting() { npx tsx tools/benchmarks/report.ts results/segmentation; }
 scale() { npx tsx tools/benchmarks/scale.ts "${sorbian[@]}"; }
 checks() { npx tsx tools/benchmarks/shifts.ts "$data" 20; }

@@ -1,35 +1,8 @@
-import { mean, sum } from "@morphgrid/common";
+import { mean } from "@morphgrid/common";
 import { type Metric, type SentenceCounts, sumCounts } from "./metric.ts";
+import { sacrebleuWords } from "./pcg.ts";
 
 const RESAMPLES = 1000;
-
-/**
- * The 32-bit words of NumPy's `default_rng(12345)`, which is PCG64 from this state. sacreBLEU
- * resamples with it, so with the same words we get the same p-values.
- */
-function sacrebleuWords(): () => number {
-  let state = 33261208707367790463622745601869196757n;
-  let spare: number | undefined;
-  const bytes = new DataView(new ArrayBuffer(16));
-  return () => {
-    if (spare !== undefined) {
-      const word = spare;
-      spare = undefined;
-      return word;
-    }
-    state = BigInt.asUintN(128, state * 0x2360ed051fc65da44385df649fccf645n + 268209174141567072605526753992732310247n);
-    bytes.setBigUint64(0, state >> 64n);
-    bytes.setBigUint64(8, state);
-    // The output is the two halves' XOR, rotated right by the state's top six bits.
-    const rotation = bytes.getUint32(0) >>> 26;
-    const upper = bytes.getUint32(0) ^ bytes.getUint32(8);
-    const lower = bytes.getUint32(4) ^ bytes.getUint32(12);
-    const [high, low] = rotation < 32 ? [upper, lower] : [lower, upper];
-    const shift = rotation % 32;
-    spare = (shift ? (high >>> shift) | (low << (32 - shift)) : high) >>> 0;
-    return (shift ? (low >>> shift) | (high << (32 - shift)) : low) >>> 0;
-  };
-}
 
 /** For each resample in turn, how often it draws each sentence. The array is reused. */
 function* resamples(sentences: number): Generator<Int32Array> {
@@ -53,19 +26,27 @@ function* resamples(sentences: number): Generator<Int32Array> {
 class CountMatrix {
   readonly #values: Float64Array;
   readonly #totals: Float64Array;
-  /** The part of the totals that belongs to each table of counts. */
-  readonly parts: Float64Array[];
+  /** For each table of counts, its columns. Equal ones, such as those of the reference, are kept once. */
+  readonly #columns: number[][];
 
   constructor(tables: readonly SentenceCounts[]) {
-    const width = sum(tables.map((rows) => rows[0].length));
-    this.#totals = new Float64Array(width);
-    this.#values = new Float64Array(width * tables[0].length);
-    let column = 0;
-    this.parts = tables.map((rows) => {
-      for (const [sentence, row] of rows.entries()) this.#values.set(row, sentence * width + column);
-      column += rows[0].length;
-      return this.#totals.subarray(column - rows[0].length, column);
-    });
+    const distinct: number[][] = [];
+    this.#columns = tables.map((rows) =>
+      rows[0].map((_, at) => {
+        const known = distinct.findIndex((column) => rows.every((row, sentence) => row[at] === column[sentence]));
+        return known >= 0 ? known : distinct.push(rows.map((row) => row[at])) - 1;
+      }),
+    );
+    this.#totals = new Float64Array(distinct.length);
+    this.#values = new Float64Array(distinct.length * tables[0].length);
+    for (const [at, column] of distinct.entries())
+      for (let sentence = 0; sentence < column.length; sentence++)
+        this.#values[sentence * distinct.length + at] = column[sentence];
+  }
+
+  /** A table's totals in the latest resample. */
+  totalsOf(table: number): number[] {
+    return this.#columns[table].map((column) => this.#totals[column]);
   }
 
   /** Sums four sentences at a time, which halves the traffic to the totals. */
@@ -95,7 +76,7 @@ export function pairedBootstrap(tests: readonly { metric: Metric; systems: reado
     matrix.resample(draws);
     let part = 0;
     for (const [t, { metric, systems }] of tests.entries()) {
-      for (const s of systems.keys()) scores[t][s].push(metric.score(matrix.parts[part++]));
+      for (const s of systems.keys()) scores[t][s].push(metric.score(matrix.totalsOf(part++)));
     }
   }
   return tests.map(({ metric, systems }, t) =>

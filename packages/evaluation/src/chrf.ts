@@ -8,11 +8,14 @@ const PUNCTUATION = /[!-/:-@[-`{-~]/;
 
 /** Detaches one ASCII punctuation mark from each word: a trailing one, or else a leading one. */
 function splitOffPunctuation(text: string): string[] {
-  return splitWords(text).flatMap((word) => {
-    if (word.length === 1) return word;
-    if (PUNCTUATION.test(word.slice(-1))) return [word.slice(0, -1), word.slice(-1)];
-    return PUNCTUATION.test(word[0]) ? [word[0], word.slice(1)] : word;
-  });
+  const words: string[] = [];
+  for (const word of splitWords(text)) {
+    const cut =
+      word.length === 1 ? 0 : PUNCTUATION.test(word[word.length - 1]) ? -1 : Number(PUNCTUATION.test(word[0]));
+    if (cut === 0) words.push(word);
+    else words.push(word.slice(0, cut), word.slice(cut));
+  }
+  return words;
 }
 
 function countOrders([hypothesis, reference]: number[][], orders: number): number[] {

@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { cachePath, hashFile, InputError, isRecord, listMembers, readLines } from "@morphgrid/common";
-import { execa } from "execa";
 import { type Pair, wrongLanguages } from "../formats/reader.ts";
 import { findLanguages, type Languages } from "../languages.ts";
 import type { DownloadWatcher } from "./download.ts";
@@ -21,6 +20,7 @@ async function downloadPackage({ say }: DownloadWatcher): Promise<string> {
   await mkdir(dirname(path), { recursive: true });
   const scratch = await mkdtemp(`${path}.`);
   try {
+    const { execa } = await import("execa");
     const npm = await execa("npm", ["pack", SPEC, "--loglevel=error"], { cwd: scratch, reject: false });
     if (npm.failed) {
       const cause = npm.stderr?.split("\n")[0] || npm.shortMessage;

@@ -17,7 +17,7 @@ import { outputFile } from "./translate.ts";
 
 /** Learns to choose forms, and is scored alone, on stemmed references. A language model goes by its hash. */
 export const generator: TextKind<GeneratorSettings & { languages: Languages }> = {
-  version: 1,
+  version: 2,
   portable: false,
   runsIn: "thread",
   async perform({ step: { settings, paths = {} }, inputs, out }) {

@@ -20,6 +20,8 @@ import { contextOf } from "./context.ts";
 const MODEL_FILE = "loglinear.json";
 const ALIGNER_FILE = "aligner.jsonl";
 const CLASSES = 100;
+/** Below the aligner's usual one, since a stem that is linked with nothing gets no inflection. */
+const NULL_CHANCE = 0.01;
 
 /** A stem's inflections, each in its commonest spelling. */
 interface Paradigm {
@@ -114,7 +116,7 @@ function nameClasses(classes: ReadonlyMap<string, number>): Map<string, string> 
 
 async function train({ languages, lexicon, pairs, epochs }: TrainingData, folder: string): Promise<void> {
   const stemPairs = pairs.map(({ source, target }): WordPair => [source.words, target.map(({ stem }) => stem)]);
-  const aligner = await trainAligner([stemPairs], languages);
+  const aligner = await trainAligner([stemPairs], { ...languages, nullChance: NULL_CHANCE });
   const sources = pairs.map(({ source }) => source.words.map((word) => foldCase(word, languages.source)));
   const model = new LogLinear(lexicon, aligner, nameClasses(learnClasses(sources, CLASSES)));
   const { weights } = model;
