@@ -85,7 +85,6 @@ async function makeEnvironment(folder: string, say: (message: string) => void): 
   await rm(join(folder, "venv"), { recursive: true, force: true });
   const commands = [
     [system, "-m", "venv", join(folder, "venv")],
-    // Compiling all of PyTorch's modules takes a minute, and few of them are ever imported.
     [
       interpreterIn(folder),
       "-m",
