@@ -85,7 +85,7 @@ test("init writes a file that is ready to run, however its corpus is named", asy
 
 test("every command that --help lists can be called by its name, and has an example", async () => {
   const { stdout } = await morphgrid(".", "--help");
-  const names = [...stdout.matchAll(/^ {2}(?!help)([a-z]+) /gm)].map(([, name]) => name);
+  const names = [...stdout.matchAll(/^ {2}(?!help|morphgrid)([a-z]+) /gm)].map(([, name]) => name);
   expect(names).toContain("cancel");
   for (const name of names) expect((await morphgrid(".", `${name} --help`)).stdout).toContain(`  morphgrid ${name}`);
 });

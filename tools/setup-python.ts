@@ -21,7 +21,7 @@ if (!existsSync(PYTHON) || ifPresent(() => readFileSync(STAMP, "utf8")) !== want
     join(ours, "worker.pth"),
     await ask(worker, "import sys; print(*(p for p in sys.path if p.endswith('-packages')), sep='\\n')"),
   );
-  await execa(PYTHON, ["-m", "pip", "install", "--quiet", "--no-compile", "--requirement", "requirements-dev.txt"], {
+  await execa(PYTHON, ["-m", "pip", "install", "--quiet", "--requirement", "requirements-dev.txt"], {
     stdio: "inherit",
   });
   writeFileSync(STAMP, wanted);

@@ -13,7 +13,7 @@ all=(segmenting volt boundaries training decoders gpu tagging generating scoring
 morphgrid() { node bin/morphgrid.js "$@" --store "$scratch/store"; }
 
 install_peers() {
-  $python -m pip install --quiet --no-compile --requirement tools/benchmarks/requirements.txt
+  $python -m pip install --quiet --requirement tools/benchmarks/requirements.txt
   $python -m pip install --quiet --no-deps joeynmt==2.3.0
 }
 

@@ -95,9 +95,12 @@ async function makeEnvironment(folder: string, say: (message: string) => void): 
       "--requirement",
       workerPath("requirements.txt"),
     ],
+    // Compiling all of PyTorch's modules would take a minute. This compiles those that the worker imports.
+    [interpreterIn(folder), "-m", "morphgrid_worker.dispatch"],
   ];
+  const env = { PYTHONPATH: workerPath(), PYTHONSAFEPATH: "1", PYTHONDONTWRITEBYTECODE: "" };
   for (const [program, ...args] of commands) {
-    const { failed, all } = await execa(program, args, { reject: false, all: true });
+    const { failed, all } = await execa(program, args, { env, reject: false, all: true });
     if (failed) throw new Error(`"python -m ${args[1]}" failed:\n${all?.split("\n").slice(-8).join("\n")}`);
   }
   await writeFile(join(folder, "ready"), "");
