@@ -10,10 +10,10 @@ const PUNCTUATION = /[!-/:-@[-`{-~]/;
 function splitOffPunctuation(text: string): string[] {
   const words: string[] = [];
   for (const word of splitWords(text)) {
-    const cut =
-      word.length === 1 ? 0 : PUNCTUATION.test(word[word.length - 1]) ? -1 : Number(PUNCTUATION.test(word[0]));
-    if (cut === 0) words.push(word);
-    else words.push(word.slice(0, cut), word.slice(cut));
+    if (word.length === 1) words.push(word);
+    else if (PUNCTUATION.test(word[word.length - 1])) words.push(word.slice(0, -1), word.slice(-1));
+    else if (PUNCTUATION.test(word[0])) words.push(word[0], word.slice(1));
+    else words.push(word);
   }
   return words;
 }

@@ -1,6 +1,6 @@
 const DIGITS = 8;
 
-/** A 128-bit number in base 65,536, the lowest digit first. BigInt would take a third of the time of scoring. */
+/** A 128-bit number in base 65,536, the lowest digit first. A step in BigInt is slower. */
 function digitsOf(value: bigint): Float64Array {
   return Float64Array.from({ length: DIGITS }, (_, i) => Number((value >> BigInt(16 * i)) & 0xffffn));
 }

@@ -95,9 +95,9 @@ async function analyseFiles(flags: Flags): Promise<Analysed[]> {
 /** An experiment's results, or a single run's. */
 async function openRuns(given: string, testSet: string, command: Command): Promise<Study> {
   const store = storeOf(command);
-  if (store.findExperiment(given) || matchRuns(store.runs(), given).length === 0)
-    return openStudy(given, testSet, command);
-  const run = findRun(store.runs(), given);
+  const matches = store.findExperiment(given) ? [] : matchRuns(store.runs(), given);
+  if (matches.length === 0) return openStudy(given, testSet, command);
+  const run = findRun(matches, given);
   const study = await openStudy(run.name.split("/")[0], testSet, command);
   return { ...study, record: { ...study.record, runs: [run] } };
 }
