@@ -11,7 +11,7 @@ corpus:
 model:
   dropout: 0.1 # chosen on Turkish dev data, by segmentation-dropout.yaml
 training:
-  maxEpochs: 20
+  maxEpochs: 14
 scoring:
   more: [ter]
 grid:
@@ -66,6 +66,7 @@ grid:
       train:
         source: $MORPHGRID_DATA/wmt20-hsb-de/train.hsb-de.de.gz
         target: $MORPHGRID_DATA/wmt20-hsb-de/train.hsb-de.hsb.gz
+      clean: { maxWords: 12 } # short sentences, as in the other five
   strategy:
     BPE 2k:
       segmentation: { method: bpe, merges: 2000 }

@@ -33,7 +33,7 @@ export function generationTable(axes: readonly string[], results: readonly Gener
     ]),
     cells: results.map(({ cell }) => cell),
     notes: [
-      "The references' inflections are taken off and generated again. Unknown and unaligned stems stay as they are.",
+      "The references' inflections are taken off and generated again. Unknown and unaligned stems stay as they are, and without a model all do.",
       "Commonest form, model and oracle are accuracies on the stems with several forms, in percent. The last two columns are on all stems.",
     ],
   };

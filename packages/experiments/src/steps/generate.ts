@@ -39,6 +39,7 @@ export const generator: TextKind<GeneratorSettings & { languages: Languages }> =
       const sources = await readPart(inputs.corpus, inputs.sourceTags, set, "source");
       facts[set] = evaluateGenerator(trained, sources, await readStemmedPart(inputs.stems, set));
     }
+    if (settings.model === "none") return { facts, summary: "there is no model, so stems stay as they are" };
     const [accuracy, frequent] = [facts.dev.accuracy, facts.dev.frequent].map((share) => share.toFixed(1));
     return { facts, summary: `on dev, ${accuracy}% of choices are right, against ${frequent}% for the commonest form` };
   },
