@@ -87,3 +87,17 @@ test("a sentence too long to align is counted as skipped", () => {
     referenceWords: 1,
   });
 });
+
+test("a segmenter's piece is a morpheme unless it is only punctuation", () => {
+  const pieces: Record<string, string[]> = {
+    "Tom'a": ["Tom", "'", "a"],
+    "Mary'ye": ["Mary'", "ye"],
+    கடலை: ["கடல", "ை"],
+  };
+  const { indices } = analyseOutput([tokenize("ev")], [tokenize("Tom'a Mary'ye கடலை")], {
+    language: "tr",
+    tokenize: "13a",
+    ...morphologyOf({ split: (word) => pieces[word] }),
+  });
+  expect(indices?.synthesis).toBe(2);
+});
