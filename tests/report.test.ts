@@ -174,9 +174,9 @@ test("figures are drawn as the file declares them now, and a wrong one is refuse
     "tables",
   ]);
   expect(readFileSync(join(copy, "mine/mine.svg"), "utf8")).toMatch(/width="227pt".*TER on test.*A &lt;title&gt;/s);
-  expect(readFileSync(join(copy, "mine/index.html"), "utf8")).toContain(
-    "nothing to draw yet for these figures: fusion",
-  );
+  const page = readFileSync(join(copy, "mine/index.html"), "utf8");
+  expect(page).toContain("nothing to draw yet for these figures: fusion");
+  expect(page).toContain(`<b>mine.</b> Only ${TAMIL}. Means`);
   for (const [figure, message] of [
     [{ kind: "scores", only: { corpus: "x" } }, 'has no "x"'],
     [{ kind: "scores", metric: "chrf3" }, 'no run is scored by "chrf3"'],
@@ -288,6 +288,10 @@ test("the page works offline: verdict first, searchable translations, and the so
     expect(await page.locator("h2").first().textContent()).toBe("Verdict");
     expect(await page.locator("ul").first().textContent()).toContain(`${TAMIL}, ${ODD} is worse than ${TAMIL}, volt`);
     expect(await page.locator("figure svg").first().textContent()).toContain(KAZAKH);
+    for (const figure of await page.locator("figure svg").all()) {
+      const box = await figure.boundingBox();
+      expect([Number(box?.width) > 300, Number(box?.height) > 50]).toEqual([true, true]);
+    }
     const rows = page.locator("#viewer tr:has(td)");
     expect(await rows.count()).toBe(25);
     await page.getByRole("button", { name: "Show more" }).click();

@@ -1,3 +1,4 @@
+import { groupBy, sum } from "@morphgrid/common";
 import { ERROR_CLASSES, FREQUENCY_BANDS, LENGTH_BANDS, METRICS } from "@morphgrid/evaluation";
 import { accuracies, errorRate, lengthMetric, MIN_GROUP, scoresByLength } from "../measures.ts";
 import type { Analysed } from "../study.ts";
@@ -97,6 +98,16 @@ export const drawLength: Draw = (subject) => {
   };
 };
 
+/** The commonest series with more than one point, and no more than there are colours. */
+function commonestLines(data: Datum[]): Datum[] {
+  const words = (line: Datum[]): number => sum(line.map((datum) => Number(datum.words)));
+  return [...groupBy(data, ({ series }) => String(series)).values()]
+    .filter((line) => line.length > 1)
+    .sort((a, b) => words(b) - words(a))
+    .slice(0, COLOURS.length)
+    .flat();
+}
+
 /** Either a line for each cell, or the first cell's words with a line for each frequency or part of speech. */
 function accuracyLines(subject: Subject, by: "frequency" | "synthesis" | "fusion"): { data: Datum[]; whose: string } {
   const systems = subject.analysed
@@ -119,7 +130,10 @@ function accuracyLines(subject: Subject, by: "frequency" | "synthesis" | "fusion
       return { series: lines === "cells" ? name : scope, group, words, accuracy };
     });
   });
-  return { data, whose: lines === "cells" || subject.analysed.length === 1 ? "" : `, for ${systems[0]?.name}` };
+  return {
+    data: lines === "pos" ? commonestLines(data) : data,
+    whose: lines === "cells" || subject.analysed.length === 1 ? "" : `, for ${systems[0]?.name}`,
+  };
 }
 
 function accuracyFigure(by: "frequency" | "synthesis" | "fusion", axis: (data: Datum[]) => object): Draw {

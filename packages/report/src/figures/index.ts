@@ -1,7 +1,15 @@
 import { FIGURE_KINDS, type FigureSettings, figureName } from "@morphgrid/store";
 import type { Comparison } from "../comparison.ts";
 import { layoutOf } from "../layout.ts";
-import { type Analysed, cellsOf, checkMetric, type Labels, narrowToMetric, type Study } from "../study.ts";
+import {
+  type Analysed,
+  cellsOf,
+  checkMetric,
+  describeLabels,
+  type Labels,
+  narrowToMetric,
+  type Study,
+} from "../study.ts";
 import { drawErrors, drawFrequency, drawFusion, drawLength, drawSynthesis } from "./analyses.ts";
 import { drawCurves } from "./curves.ts";
 import type { Draw, Drawing } from "./figure.ts";
@@ -38,6 +46,12 @@ export interface Figure extends Drawing {
   title?: string;
 }
 
+/** An axis that is narrowed to one label may appear nowhere in the figure itself. */
+function describeSelection({ only = {} }: FigureSettings): string {
+  const fixed = Object.entries(only).flatMap(([axis, own]) => (own.length === 1 ? [[axis, own[0]]] : []));
+  return fixed.length > 0 ? `Only ${describeLabels(Object.fromEntries(fixed))}. ` : "";
+}
+
 /** The figures that an experiment declares or, if it declares none, all that its results allow. */
 export function drawFigures(
   study: Study,
@@ -61,10 +75,11 @@ export function drawFigures(
       comparisons: () => compare(checkMetric(record, settings.metric ?? metric)).filter(({ cell }) => shown(cell)),
       analysed: analysed.filter(({ labels }) => shown(labels)),
     };
+    const drawing = narrowed.runs.length > 0 ? KINDS[settings.kind](subject) : undefined;
     return {
       name: figureName(settings),
       title: settings.title,
-      drawing: narrowed.runs.length > 0 ? KINDS[settings.kind](subject) : undefined,
+      drawing: drawing && { ...drawing, caption: describeSelection(settings) + drawing.caption },
     };
   });
   return {

@@ -14,7 +14,7 @@ th, td { padding: 0.2rem 0.6rem; text-align: left; vertical-align: top; }
 th { border-bottom: 1px solid; }
 td a { font-size: 0.75rem; }
 .number { text-align: right; white-space: nowrap; }
-.marks { display: inline-block; width: 0; font-size: 0.8em; }
+td .marks { display: inline-block; width: 0; font-size: 0.8em; }
 .note, figcaption { color: #555; font-size: 0.85rem; margin: 0.3rem 0; overflow-wrap: anywhere; }
 summary { cursor: pointer; }
 .steps { font-size: 0.8rem; scroll-margin-top: 3rem; margin-bottom: 1rem; }
