@@ -1,5 +1,5 @@
 # Are words with more morphemes, or more fused ones, translated worse? English to Turkish and to Spanish, on 16,000
-# Tatoeba pairs each.
+# Tatoeba pairs each. docs/studies.md has the findings.
 name: typology
 extends: tiny
 obtain: >
