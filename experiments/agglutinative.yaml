@@ -83,5 +83,5 @@ figures:
   - { kind: scores }
   - { kind: differences }
   - { kind: volt }
-  - { kind: curves }
+  - { kind: curves, width: 13 }
   - { kind: errors }

@@ -143,6 +143,7 @@ function groupedBars(subject: Subject, rows: readonly Comparison[]): Drawing {
 
 export const drawScores: Draw = (subject) => {
   const rows = subject.comparisons();
+  if (rows.every(({ mean }) => mean === null)) return undefined;
   const count = (axes: readonly string[]): number => new Set(rows.map(({ cell }) => describeLabels(cell, axes))).size;
   const [groups, series] = [count(subject.layout.groups), count(subject.layout.series)];
   const fits = series <= COLOURS.length && groups * (series + 1) * NARROWEST_BAR < subject.width;
