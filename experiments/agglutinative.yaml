@@ -1,4 +1,4 @@
-# BPE, BPE-dropout and VOLT on six language pairs, with 10,000 training pairs each.
+# BPE, BPE-dropout and VOLT on six language pairs, with 10,000 training pairs each. docs/studies.md has the findings.
 name: agglutinative
 extends: tiny
 obtain: >

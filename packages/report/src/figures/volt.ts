@@ -44,7 +44,7 @@ export const drawVolt: Draw = (subject) => {
         width: panelWidth - 56,
         height: frame.columns > 1 ? 70 : 110,
         encoding: {
-          x: { field: "size", type: "quantitative", title: "Merges", axis: { tickCount: 4, format: "~s" } },
+          x: { field: "size", type: "quantitative", title: "Merges", axis: { tickCount: 3, format: "~s" } },
           y: {
             field: "gain",
             type: "quantitative",
