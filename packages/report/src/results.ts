@@ -8,7 +8,7 @@ export const STILL_IMPROVING = "still improving";
 export const STILL_IMPROVING_NOTE =
   "Still improving: dev loss fell by over 1% in the last quarter of training, so more epochs may change the ranking.";
 
-export const COLLAPSED = "the posterior collapsed, so its latent variables say nothing";
+export const COLLAPSED = "posterior collapsed";
 
 export interface RunResult {
   /** Each metric's score, or null. */
