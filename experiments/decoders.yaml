@@ -1,4 +1,5 @@
 # Subword, character, hierarchical and latent decoders, English to Turkish, as in Table 7 of GoURMET D2.1.
+# docs/studies.md has the findings.
 name: decoders
 extends: tiny
 obtain: The corpus is a fixed split of the Turkish-English Tatoeba pairs in OPUS.
