@@ -57,7 +57,9 @@ result = sorted(map(f1, data[1]))`,
   await morphgrid(folder, "export toy --out out");
   expect((await morphgrid(folder, "report out")).exitCode).toBe(0);
   for (const name of ["lemmas.pdf", "attributes.svg"]) expect(existsSync(join(folder, "out/report", name))).toBe(true);
-  expect(readFileSync(join(folder, "out/report/tables/scores.md"), "utf8")).toContain("? collapsed: the posterior");
+  expect(readFileSync(join(folder, "out/report/tables/scores.md"), "utf8")).toContain(
+    "? collapsed: posterior collapsed",
+  );
   await morphgrid(folder, "import out --store other");
   expect((await json(folder, "run toy.yaml --store other")).steps.ran).toBe(0);
 
