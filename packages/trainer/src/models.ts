@@ -57,7 +57,7 @@ export const TRANSLATORS: Record<string, TranslatorKind> = {
       ...hierarchical,
       lemmaWidth,
       features: count.max(256).default(10).describe("HardKuma features of a word"),
-      discreteness: z.number().nonnegative().default(0.4).describe("The cost of a feature between 0 and 1"),
+      discreteness: z.number().nonnegative().default(0.05).describe("The cost of a feature between 0 and 1"),
     },
   },
   lemmas: { description: "writes a tag and a lemma for each word", spells: true, lemmas: "only" },

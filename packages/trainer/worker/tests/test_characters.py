@@ -104,12 +104,14 @@ def test_a_very_long_word_is_only_a_long_word():
     assert np.isfinite(loss_of(random_model(HIERARCHICAL), Pairs(ragged([[9]]), ragged([[3] * 1000 + [0, 4]]))))
 
 
-def test_a_heavier_regulariser_leaves_fewer_fractional_features(tmp_path, spelt_data):
-    shares = []
+def test_a_heavier_regulariser_makes_features_discrete_without_freezing_them(tmp_path, spelt_data):
+    results = []
     for weight in (0, 1):
         folder = make_job(tmp_path / str(weight), spelt_data, spec={"variant": LATENT | {"discreteness": weight}})
-        shares.append(run(folder)[-1]["result"]["devFractionalFeatures"])
-    assert shares[1] < shares[0] / 2
+        results.append(run(folder)[-1]["result"])
+    free, regularised = results
+    assert regularised["devFractionalFeatures"] < free["devFractionalFeatures"] / 2
+    assert regularised["devActiveFeatures"] > 0
 
 
 @pytest.mark.parametrize("precision", ["fp32", "bf16"])

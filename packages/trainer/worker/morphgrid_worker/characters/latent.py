@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from ..balance import Balance
+from ..balance import Balance, Ramp
 from ..data import END, IGNORED, Ragged
 from ..errors import JobError
 from ..gaussian import Gaussian
@@ -21,6 +21,8 @@ from .word_search import spell
 # A feature that varies less over the words of the dev set tells nothing about them.
 LEAST_VARIANCE = 0.01
 SENTENCES_AT_ONCE = 32
+# The cost of fractional features rises between these shares of the training. Any sooner, it freezes them unused.
+RAMP = 0.25, 0.75
 
 
 def predictor(inputs: int, width: int, outputs: int) -> nn.Module:
@@ -39,7 +41,7 @@ class LatentMorphology(Hierarchical):
         self.noise = Noise()
 
     def balance(self, tag_weight: float | str) -> Balance:
-        return Balance([1, self.discreteness])
+        return Ramp([1, self.discreteness], [False, True], *RAMP)
 
     def draw(self, states: Tensor) -> tuple[Tensor, Tensor, HardKuma]:
         """Each word's lemma and features: samples in training, and otherwise the likeliest."""
