@@ -136,10 +136,11 @@ export async function translateSentences(
 }
 
 function describeMeasures(point: CurvePoint): string {
-  const { trainLoss, devLoss, devTagLoss, devTagAccuracy, devLemmaAccuracy } = point;
+  const { trainLoss, devLoss, devDivergence, devTagLoss, devTagAccuracy, devLemmaAccuracy } = point;
   const measures: [string, number | undefined, string?][] = [
-    ["training loss", trainLoss, " a piece"],
-    ["dev loss", trainLoss && devLoss, " a word"],
+    ["training loss", trainLoss],
+    ["dev loss", devLemmaAccuracy === undefined ? devLoss : undefined, " a word"],
+    ["dev KL", devDivergence],
     ["dev tag loss", devTagLoss],
     ["dev tag accuracy", devTagAccuracy],
     ["dev lemma accuracy", devLemmaAccuracy],

@@ -8,10 +8,11 @@ export interface CurvePoint {
   epoch: number;
   seconds: number;
   learningRate: number;
-  /** Per piece, without tags. A tagger has none. */
+  /** Per piece, or per word in a model with a posterior; without tags. Taggers and classifiers have none. */
   trainLoss?: number;
   /** Per word, without tags. A tagger's is its errors per word. */
   devLoss: number;
+  devDivergence?: number;
   devTagLoss?: number;
   devTagAccuracy?: number;
   devLemmaAccuracy?: number;
