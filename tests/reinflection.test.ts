@@ -60,6 +60,9 @@ result = sorted(map(f1, data[1]))`,
   expect(readFileSync(join(folder, "out/report/tables/scores.md"), "utf8")).toContain(
     "? collapsed: posterior collapsed",
   );
+  expect(readFileSync(join(folder, "out/report/scores.csv"), "utf8")).toMatch(/^collapsed †?\?,/m);
+  const logs = stepFolders(folder, "train").flatMap((step) => read(step, "log.txt"));
+  expect(logs.filter((line) => /epoch \d/.test(line) && !/dev loss \d/.test(line))).toEqual([]);
   await morphgrid(folder, "import out --store other");
   expect((await json(folder, "run toy.yaml --store other")).steps.ran).toBe(0);
 

@@ -37,11 +37,10 @@ function bands(title: string, order: readonly string[], data: readonly Datum[]):
 }
 
 /** The data of the first lines, and a sentence if that leaves any out. */
-function firstLines(data: Datum[]): [Datum[], string] {
+function firstLines(data: Datum[], most = MAX_LINES): [Datum[], string] {
   const names = distinct(data, "series");
-  const shown = names.slice(0, MAX_LINES);
-  const note =
-    names.length > MAX_LINES ? ` These are the first ${MAX_LINES} of ${names.length} lines; the data has all.` : "";
+  const shown = names.slice(0, most);
+  const note = names.length > most ? ` These are the first ${most} of ${names.length} lines; the data has all.` : "";
   return [data.filter(({ series }) => shown.includes(String(series))), note];
 }
 
@@ -98,13 +97,12 @@ export const drawLength: Draw = (subject) => {
   };
 };
 
-/** The commonest series with more than one point, and no more than there are colours. */
-function commonestLines(data: Datum[]): Datum[] {
+/** The series with more than one point, by how many words they have. */
+function commonestFirst(data: Datum[]): Datum[] {
   const words = (line: Datum[]): number => sum(line.map((datum) => Number(datum.words)));
   return [...groupBy(data, ({ series }) => String(series)).values()]
     .filter((line) => line.length > 1)
     .sort((a, b) => words(b) - words(a))
-    .slice(0, COLOURS.length)
     .flat();
 }
 
@@ -131,7 +129,7 @@ function accuracyLines(subject: Subject, by: "frequency" | "synthesis" | "fusion
     });
   });
   return {
-    data: lines === "pos" ? commonestLines(data) : data,
+    data: lines === "pos" ? commonestFirst(data) : data,
     whose: lines === "cells" || subject.analysed.length === 1 ? "" : `, for ${systems[0]?.name}`,
   };
 }
@@ -140,7 +138,7 @@ function accuracyFigure(by: "frequency" | "synthesis" | "fusion", axis: (data: D
   return (subject) => {
     const { data, whose } = accuracyLines(subject, by);
     if (distinct(data, "group").length < 2) return undefined;
-    const [shown, note] = firstLines(data);
+    const [shown, note] = firstLines(data, subject.settings.lines === "pos" ? COLOURS.length : MAX_LINES);
     return {
       caption: `The share of the reference's words that the output has${whose}, as a mean over seeds. Groups of under ${MIN_GROUP} words are left out.${daggerNote(subject.analysed)}${note}`,
       data,

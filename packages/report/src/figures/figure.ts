@@ -39,12 +39,6 @@ export function nameOf({ layout }: Subject, labels: Labels): string {
   return describeLabels(labels, [...layout.groups, ...layout.series]) || "all runs";
 }
 
-/** A cell's name, with all that a reader must know before trusting its score. */
-export function qualifiedName(subject: Subject, row: Comparison): string {
-  const remarks = [row.missing, ...row.shortfalls].filter(Boolean).join("; ");
-  return `${nameOf(subject, row.cell)}${row.stillImproving ? " †" : ""}${remarks && ` (${remarks})`}`;
-}
-
 export function daggerNote(rows: readonly { stillImproving?: boolean }[]): string {
   return rows.some((row) => row.stillImproving) ? " † Still improving when training ended." : "";
 }

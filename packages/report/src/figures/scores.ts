@@ -1,3 +1,4 @@
+import { groupBy } from "@morphgrid/common";
 import { scaleOf } from "@morphgrid/evaluation";
 import type { Comparison } from "../comparison.ts";
 import { describeLabels, digitsOf } from "../study.ts";
@@ -9,7 +10,7 @@ import {
   daggerNote,
   distinct,
   fitted,
-  qualifiedName,
+  nameOf,
   ROW_HEIGHT,
   rowAxis,
   type Subject,
@@ -25,6 +26,26 @@ export function scoreTitle({ study }: Subject, [{ metric, lowerIsBetter }]: read
   return `${scaleOf(metric).label} on ${study.testSet}${lowerIsBetter ? " (lower is better)" : ""}`;
 }
 
+function remarksOn(row: Comparison): string {
+  return [row.missing, ...row.shortfalls].filter(Boolean).join(", ");
+}
+
+function marksOf(row: Comparison): string {
+  return `${row.stillImproving ? "†" : ""}${remarksOn(row) && "?"}`;
+}
+
+/** Remarks are too long for an axis, so they go in the caption. Only an empty row says why it is so. */
+function rowName(subject: Subject, row: Comparison): string {
+  return `${nameOf(subject, row.cell)} ${row.mean === null ? `(${row.missing})` : marksOf(row)}`.trimEnd();
+}
+
+function explainMarks(subject: Subject, rows: readonly Comparison[]): string {
+  const notes = [...groupBy(rows.filter(remarksOn), remarksOn)].map(
+    ([remarks, own]) => ` ? ${own.map(({ cell }) => nameOf(subject, cell)).join("; ")}: ${remarks}.`,
+  );
+  return daggerNote(rows) + notes.join("");
+}
+
 /** With two seeds, an interval can reach past the ends of a scale from 0 to 100. */
 export function meanWithInterval({ metric, mean, meanLow, meanHigh, seeds }: Comparison): Datum {
   const bounded = digitsOf(metric) === 2 && metric !== "ter";
@@ -37,7 +58,7 @@ export function meanWithInterval({ metric, mean, meanLow, meanHigh, seeds }: Com
 /** A cell without results keeps its labelled place. */
 function barsInRows(subject: Subject, rows: readonly Comparison[]): Drawing {
   const data = rows.map((row) => ({
-    name: qualifiedName(subject, row),
+    name: rowName(subject, row),
     ...meanWithInterval(row),
     copy: row.copy,
     verdict: row.verdict,
@@ -49,7 +70,7 @@ function barsInRows(subject: Subject, rows: readonly Comparison[]): Drawing {
     axis: { tickCount: Math.round(subject.width / 60) },
   } as const;
   return {
-    caption: `Means over seeds, with 95% intervals. Dots are seeds, and the upright line is the score of copying the source.${daggerNote(rows)}`,
+    caption: `Means over seeds, with 95% intervals. Dots are seeds, and the upright line is the score of copying the source.${explainMarks(subject, rows)}`,
     data,
     spec: {
       ...fitted(subject, ROW_HEIGHT * data.length, data),
@@ -81,7 +102,7 @@ function groupedBars(subject: Subject, rows: readonly Comparison[]): Drawing {
     series: describeLabels(row.cell, layout.series),
     ...meanWithInterval(row),
     voltSize: voltFacts(study, cells[i].runs[0])?.size ?? null,
-    marks: `${row.stillImproving ? "†" : ""}${row.missing || row.shortfalls.length > 0 ? "?" : ""}`,
+    marks: marksOf(row),
   }));
   const [groups, series] = [distinct(data, "group"), distinct(data, "series")];
   const y = { type: "quantitative", title: scoreTitle(subject, rows), axis: { tickCount: 6 } } as const;
@@ -98,11 +119,8 @@ function groupedBars(subject: Subject, rows: readonly Comparison[]): Drawing {
       },
     },
   } as const;
-  const remarks = rows.flatMap((row) =>
-    row.missing || row.shortfalls.length > 0 ? qualifiedName(subject, { ...row, stillImproving: false }) : [],
-  );
   return {
-    caption: `Means over seeds, with 95% intervals.${hasVolt ? " Crosses are the merges that VOLT chose, on the right axis." : ""}${daggerNote(rows)}${remarks.length > 0 ? ` ? ${remarks.join("; ")}.` : ""}`,
+    caption: `Means over seeds, with 95% intervals.${hasVolt ? " Crosses are the merges that VOLT chose, on the right axis." : ""}${explainMarks(subject, rows)}`,
     data,
     spec: {
       ...fitted(subject, Math.min(170, 0.6 * subject.width), data),
@@ -154,7 +172,7 @@ export const drawDifferences: Draw = (subject) => {
   const rows = subject.comparisons().filter(({ verdict }) => verdict !== "baseline");
   if (rows.every(({ delta }) => delta === null)) return undefined;
   const data = rows.map((row) => ({
-    name: qualifiedName(subject, row),
+    name: rowName(subject, row),
     delta: row.delta,
     low: row.low,
     high: row.high,
@@ -174,7 +192,7 @@ export const drawDifferences: Draw = (subject) => {
     },
   };
   return {
-    caption: `Differences from the baseline, with 95% intervals that are corrected for all comparisons.${daggerNote(rows)}`,
+    caption: `Differences from the baseline, with 95% intervals that are corrected for all comparisons.${explainMarks(subject, rows)}`,
     data,
     spec: {
       ...fitted(subject, ROW_HEIGHT * data.length, data),
