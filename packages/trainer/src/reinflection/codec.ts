@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { readJson, Symbols, writeJson } from "@morphgrid/common";
+import { groupBy, readJson, Symbols, writeJson } from "@morphgrid/common";
 import { type AttributeInventory, type Example, listAttributes } from "@morphgrid/inflection";
 import { CODEC_FILE } from "../codec.ts";
 import { Ragged } from "../npy.ts";
@@ -14,11 +14,14 @@ interface WordCodecData extends AttributeInventory {
 /** Turns words and attributes into a model's ids, and its ids into words. */
 export class WordCodec {
   readonly #characters = new Symbols();
-  readonly #attributes = new Symbols();
+  /** By name, and by value alone where no other has it: ABL stands for case=ABL. */
+  readonly #attributes = new Map<string, number>();
 
   constructor(readonly data: WordCodecData) {
     for (const character of [...SPECIAL, ...data.characters]) this.#characters.id(character);
-    for (const attribute of data.attributes) this.#attributes.id(attribute);
+    const byValue = groupBy([...data.attributes.entries()], ([, name]) => name.slice(name.indexOf("=") + 1));
+    for (const [value, [[id], other]] of byValue) if (!other) this.#attributes.set(value, id);
+    for (const [id, name] of data.attributes.entries()) this.#attributes.set(name, id);
   }
 
   static learn(examples: readonly Example[]): WordCodec {
@@ -39,7 +42,7 @@ export class WordCodec {
   }
 
   knows(attribute: string): boolean {
-    return this.#attributes.find(attribute) !== undefined;
+    return this.#attributes.has(attribute);
   }
 
   /** An attribute that training lacked is left out. The others go in one order, however they were written. */
@@ -48,9 +51,8 @@ export class WordCodec {
     for (const example of examples) {
       for (const side of ["source", "target"] as const)
         lists[side].add([...example[side]].map((character) => this.#characters.find(character) ?? UNKNOWN));
-      lists.attributes.add(
-        example.attributes.flatMap((name) => this.#attributes.find(name) ?? []).sort((a, b) => a - b),
-      );
+      const ids = new Set(example.attributes.flatMap((name) => this.#attributes.get(name) ?? []));
+      lists.attributes.add([...ids].sort((a, b) => a - b));
     }
     for (const [name, ragged] of Object.entries(lists)) ragged.write(folder, `${part}.${name}`);
   }
