@@ -79,9 +79,11 @@ grid:
   system:
     encoder-decoder: {}
     MSVED:
-      model: &msved { kind: vae, width: 256, distribution: concrete, constraint: annealing, klWeight: 0.05 }
+      model: &msved { kind: vae, width: 256, distribution: concrete, constraint: annealing }
       training: &short { maxEpochs: 14 }
-    HardKuma: { model: &hardkuma { kind: vae, width: 256 }, training: *short }
+    HardKuma: # Only its annealed copy reads klWeight. This is the weight of MSVED's own program.
+      model: &hardkuma { kind: vae, width: 256, klWeight: 0.4 }
+      training: *short
     MSVED semi-supervised: { model: { <<: *msved, unlabelled: 1000 }, training: *short }
     HardKuma semi-supervised: { model: { <<: *hardkuma, unlabelled: 1000 }, training: *short }
     HardKuma annealed: { model: { <<: *hardkuma, constraint: annealing }, training: *short }

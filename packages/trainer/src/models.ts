@@ -93,7 +93,7 @@ export const WORD_MODELS: Record<string, WordModelKind> = {
       lemmaFrom: z.enum(["source", "target"]).default("source").describe("With target, it only tells attributes"),
       constraint: z.enum(["rate", "annealing"]).default("rate").describe("What keeps the posterior from collapsing"),
       rate: z.number().positive().default(60).describe("The least KL divergence of a lemma, in nats"),
-      klWeight: z.number().positive().default(0.4).describe("Where annealing ends"),
+      klWeight: z.number().positive().default(0.05).describe("Where annealing ends"),
       unlabelled: z.int().nonnegative().default(0).describe("How many examples to take from corpus.unlabelled"),
     },
     outputs: ({ lemmaFrom }) => [...(lemmaFrom === "source" ? (["forms"] as const) : []), "attributes", "places"],
