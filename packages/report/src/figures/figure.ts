@@ -103,7 +103,9 @@ export function lineChart(subject: Subject, data: Datum[], x: object, y: object,
 export function panels({ width }: Subject, data: readonly Datum[], wantedWidth: number) {
   const names = distinct(data, "name");
   const columns = Math.max(1, Math.min(names.length, Math.round(width / wantedWidth)));
-  const header = { labelLimit: width / columns, labelPadding: 2 };
+  const tooLong = names.some((name) => 4.6 * name.length > width / columns);
+  const lineForEachAxis = { labelExpr: "split(datum.label, ', ')", labelLineHeight: 10 };
+  const header = { labelLimit: width / columns, labelPadding: 2, ...(tooLong && lineForEachAxis) };
   return {
     panelWidth: (width - 10) / columns,
     frame: {

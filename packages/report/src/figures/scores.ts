@@ -64,13 +64,16 @@ function barsInRows(subject: Subject, rows: readonly Comparison[]): Drawing {
     verdict: row.verdict,
   }));
   const seeds = rows.flatMap((row, i) => row.scores.map((score) => ({ name: data[i].name, score })));
+  const copied = rows.some(({ copy }) => copy !== null)
+    ? ", and the upright line is the score of copying the source"
+    : "";
   const x = {
     type: "quantitative",
     title: scoreTitle(subject, rows),
     axis: { tickCount: Math.round(subject.width / 60) },
   } as const;
   return {
-    caption: `Means over seeds, with 95% intervals. Dots are seeds, and the upright line is the score of copying the source.${explainMarks(subject, rows)}`,
+    caption: `Means over seeds, with 95% intervals. Dots are seeds${copied}.${explainMarks(subject, rows)}`,
     data,
     spec: {
       ...fitted(subject, ROW_HEIGHT * data.length, data),
