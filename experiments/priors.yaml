@@ -1,4 +1,5 @@
 # Translating through lemmas and tags, English to Turkish, as in Table 8 of GoURMET D2.1.
+# docs/studies.md has the findings.
 name: priors
 extends: tiny
 obtain: The treebanks are UD_English-Atis and UD_Turkish-Atis, from https://universaldependencies.org.
