@@ -1,6 +1,6 @@
 # Reinflection on task 3 of SIGMORPHON 2016, beside Tables 4 to 6 of GoURMET D2.1.
 # The files of tasks 1 and 2 hold no pair that task 3 lacks, so 1,200 training examples lose their labels instead.
-# Delete the first entry under exclude to run all ten languages.
+# Delete the first entry under exclude to run all ten languages. docs/studies.md has the findings.
 name: reinflection
 task: reinflection
 obtain: The data is that of https://github.com/ryancotterell/sigmorphon2016, with its larger files gzipped.
