@@ -67,8 +67,10 @@ test("compare finds the crippled cell worse, and shows copying and the real mode
   expect([words.low < words.delta, words.high < 0, words.p < 0.05]).toEqual([true, true, true]);
   const report = await morphgrid(finished, "report toy --out paper");
   expect([report.stdout, report.stderr]).toEqual(["paper/index.html\n", ""]);
-  expect(readFileSync(join(finished, "paper/scores.svg"), "utf8")).toMatch(/only \d+ of 8,000 merges/);
-  expect(readFileSync(join(finished, "paper/index.html"), "utf8")).not.toContain("<words>");
+  expect(readFileSync(join(finished, "paper/scores.svg"), "utf8")).toMatch(/>bpe †?\?</);
+  const page = readFileSync(join(finished, "paper/index.html"), "utf8");
+  expect(page).toMatch(/<figcaption><b>scores\.<\/b>[^<]*\? bpe: only \d+ of 8,000 merges/);
+  expect(page).not.toContain("<words>");
 });
 
 test("with one seed the verdict is unclear, and says why", async () => {

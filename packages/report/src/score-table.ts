@@ -2,6 +2,7 @@ import { groupBy } from "@morphgrid/common";
 import { scaleOf } from "@morphgrid/evaluation";
 import type { Comparison } from "./comparison.ts";
 import type { Layout } from "./layout.ts";
+import { marksOf, remarksOn } from "./marks.ts";
 import { EFFORT_COLUMNS, meanEffort, STILL_IMPROVING_NOTE } from "./results.ts";
 import { describeLabels, digitsOf } from "./study.ts";
 import { fixed, type Table, type Value } from "./table.ts";
@@ -16,8 +17,7 @@ function scoreColumn(rows: readonly (Comparison | undefined)[]): Value[] {
   const best = new Map(contests.map(([yardstick, rivals]) => [yardstick, Math.max(...rivals.map(merit))]));
   return rows.map((row) => {
     if (row?.mean == null) return row ? "missing" : null;
-    const marks =
-      MARKS[row.verdict] + (row.stillImproving ? "†" : "") + (row.missing || row.shortfalls.length > 0 ? "?" : "");
+    const marks = MARKS[row.verdict] + marksOf(row);
     return { value: row.mean, bold: !row.missing && merit(row) === best.get(row.yardstick), marks };
   });
 }
@@ -57,9 +57,7 @@ export function scoreTable({ series, groups }: Layout, byMetric: readonly Compar
       ...new Set(
         all
           .filter(({ mean }) => mean !== null)
-          .flatMap((row) =>
-            [row.missing ?? [], row.shortfalls].flat().map((note) => `? ${describeLabels(row.cell)}: ${note}.`),
-          ),
+          .flatMap((row) => remarksOn(row).map((note) => `? ${describeLabels(row.cell)}: ${note}.`)),
       ),
     ],
     cells: groups.length > 0 ? undefined : strategies.map(([, [{ cell }]]) => cell),

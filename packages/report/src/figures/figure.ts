@@ -34,6 +34,12 @@ export const COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "
 export const SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right"];
 const VERDICTS = { baseline: "#999999", better: "#009e73", worse: "#d55e00", unclear: "#56b4e9" };
 export const ROW_HEIGHT = 14;
+const MEAN_CHARACTER_WIDTH = 4.6;
+
+/** An estimate, in points. */
+export function widestLabel(names: readonly string[]): number {
+  return MEAN_CHARACTER_WIDTH * names.reduce((most, name) => Math.max(most, name.length), 1);
+}
 
 export function nameOf({ layout }: Subject, labels: Labels): string {
   return describeLabels(labels, [...layout.groups, ...layout.series]) || "all runs";
@@ -54,8 +60,7 @@ export function fitted({ width }: Subject, height: number, data: Datum[]) {
 
 /** As many columns as fit. */
 function legendFor({ width }: Subject, names: readonly string[]) {
-  const longest = names.reduce((most, name) => Math.max(most, name.length), 1);
-  return { title: null, columns: Math.max(1, Math.floor((width - 45) / (4.6 * longest + 24))) };
+  return { title: null, columns: Math.max(1, Math.floor((width - 45) / (widestLabel(names) + 24))) };
 }
 
 export function seriesColour(subject: Subject, names: readonly string[]) {
@@ -103,7 +108,7 @@ export function lineChart(subject: Subject, data: Datum[], x: object, y: object,
 export function panels({ width }: Subject, data: readonly Datum[], wantedWidth: number) {
   const names = distinct(data, "name");
   const columns = Math.max(1, Math.min(names.length, Math.round(width / wantedWidth)));
-  const tooLong = names.some((name) => 4.6 * name.length > width / columns);
+  const tooLong = widestLabel(names) > width / columns;
   const lineForEachAxis = { labelExpr: "split(datum.label, ', ')", labelLineHeight: 10 };
   const header = { labelLimit: width / columns, labelPadding: 2, ...(tooLong && lineForEachAxis) };
   return {

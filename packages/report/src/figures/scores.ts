@@ -1,6 +1,7 @@
 import { groupBy } from "@morphgrid/common";
 import { scaleOf } from "@morphgrid/evaluation";
 import type { Comparison } from "../comparison.ts";
+import { marksOf, remarksOn } from "../marks.ts";
 import { describeLabels, digitsOf } from "../study.ts";
 import {
   COLOURS,
@@ -16,6 +17,7 @@ import {
   type Subject,
   seriesColour,
   verdictColour,
+  widestLabel,
 } from "./figure.ts";
 import { voltFacts } from "./volt.ts";
 
@@ -26,23 +28,15 @@ export function scoreTitle({ study }: Subject, [{ metric, lowerIsBetter }]: read
   return `${scaleOf(metric).label} on ${study.testSet}${lowerIsBetter ? " (lower is better)" : ""}`;
 }
 
-function remarksOn(row: Comparison): string {
-  return [row.missing, ...row.shortfalls].filter(Boolean).join(", ");
-}
-
-function marksOf(row: Comparison): string {
-  return `${row.stillImproving ? "†" : ""}${remarksOn(row) && "?"}`;
-}
-
 /** Remarks are too long for an axis, so they go in the caption. Only an empty row says why it is so. */
 function rowName(subject: Subject, row: Comparison): string {
   return `${nameOf(subject, row.cell)} ${row.mean === null ? `(${row.missing})` : marksOf(row)}`.trimEnd();
 }
 
 function explainMarks(subject: Subject, rows: readonly Comparison[]): string {
-  const notes = [...groupBy(rows.filter(remarksOn), remarksOn)].map(
-    ([remarks, own]) => ` ? ${own.map(({ cell }) => nameOf(subject, cell)).join("; ")}: ${remarks}.`,
-  );
+  const notes = [...groupBy(rows, (row) => remarksOn(row).join(", "))]
+    .filter(([remarks]) => remarks)
+    .map(([remarks, own]) => ` ? ${own.map(({ cell }) => nameOf(subject, cell)).join("; ")}: ${remarks}.`);
   return daggerNote(rows) + notes.join("");
 }
 
@@ -109,7 +103,7 @@ function groupedBars(subject: Subject, rows: readonly Comparison[]): Drawing {
   }));
   const [groups, series] = [distinct(data, "group"), distinct(data, "series")];
   const y = { type: "quantitative", title: scoreTitle(subject, rows), axis: { tickCount: 6 } } as const;
-  const crowded = groups.some((name) => 4.6 * name.length > (subject.width - 80) / groups.length);
+  const crowded = widestLabel(groups) > (subject.width - 80) / groups.length;
   const hasVolt = data.some(({ voltSize }) => voltSize !== null);
   const crosses = {
     mark: { type: "point", shape: "M-1,-1L1,1M-1,1L1,-1", size: 36, stroke: "black", strokeWidth: 1.3, opacity: 1 },
