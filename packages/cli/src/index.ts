@@ -2,7 +2,7 @@ import { describeError, errorCode, InputError, Interrupted, morphgridVersion } f
 import { Command, CommanderError } from "commander";
 import { EXIT, say } from "./output.ts";
 
-/** The commands of each module. Loading only the one that is used saves a filter a third of a second. */
+/** The commands of each module. Only the one that is used is loaded, so that filters start quickly. */
 const COMMANDS: [names: string, load: () => Promise<{ addCommands(program: Command): void }>][] = [
   ["init", () => import("./commands/init.ts")],
   ["run", () => import("./commands/run.ts")],
