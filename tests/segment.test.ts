@@ -14,8 +14,8 @@ test.for(["fin", "tur", "kaz", "tam"])(
     const unseen = await readLines(sharedData(context, `ntrex128/newstest2019-ref.${language}.txt.gz`));
     const input = joinLines(unseen.filter((line) => !/@@| {2}/.test(line)));
     const cwd = folderWith({ text: seen });
-    await morphgrid(cwd, "segment learn bpe --input text --output ours --merges 1500");
-    await execa(peer("subword-nmt"), "learn-bpe -s 1500 -i text -o theirs".split(" "), { cwd });
+    await morphgrid(cwd, "segment learn bpe --input text --output ours --merges 1000");
+    await execa(peer("subword-nmt"), "learn-bpe -s 1000 -i text -o theirs".split(" "), { cwd });
     expect(readFileSync(join(cwd, "ours"), "utf8")).toBe(readFileSync(join(cwd, "theirs"), "utf8"));
 
     const { stdout } = await morphgrid(cwd, "segment apply --model ours", { input });

@@ -110,9 +110,16 @@ test("commands that submit at once submit each job once, and cancel spares what 
 });
 
 test("twelve jobs that finish together give twelve results", async () => {
-  const { project, env, runJob } = scriptedCluster([1]);
+  const { project, env, submitted, runJob } = scriptedCluster([1]);
   await morphgrid(project, "run toy.yaml");
-  await morphgrid(project, `${RUN} --detach --set grid.decoding.beam=[3,4,5,6,7,8,9,10,11,12,13,14]`, { env });
+  // Jobs that only score need no PyTorch, so they end close together.
+  const scorings = Array.from({ length: 12 }, (_, i) => [
+    `s${i}`,
+    { commands: { own: { command: `sed "s/.*/${i}/" source` } } },
+  ]);
+  const grid = `grid.scoring=${JSON.stringify(Object.fromEntries(scorings))}`;
+  await morphgrid(project, [...RUN.split(" "), "--detach", "--set", grid], { env });
+  expect(submitted()).toHaveLength(12);
   await Promise.all(Array.from({ length: 12 }, (_, i) => runJob(i + 1)));
   await morphgrid(project, "status", { env });
   const database = new Sqlite(join(project, ".morphgrid/morphgrid.sqlite"));

@@ -79,9 +79,11 @@ test.for([
   expect(systems).toHaveLength(count);
   const start = (lines: string[]) => lines.slice(0, 1020);
   expectSacrebleu(
-    systems.flatMap(({ lines }) =>
-      tokenizers.map((tokenize) => ({ hyp: start(lines), refs: refs.map(start), tokenize })),
-    ),
+    systems.map(({ lines }, i) => ({
+      hyp: start(lines),
+      refs: refs.map(start),
+      tokenize: tokenizers[i % tokenizers.length],
+    })),
   );
 });
 

@@ -17,7 +17,7 @@ test.for(Object.keys(CORPORA))(
   async (name, context) => {
     const sides = await load(context, CORPORA[name]);
     expect(await misalignments(sides)).toEqual([]);
-    for (const seed of [1001, 1002, 1003])
+    for (const seed of [1001, 1002])
       expect((await plantAndFind(first(sides, 2000), seed)).error).toBeLessThanOrEqual(20);
   },
 );

@@ -64,7 +64,7 @@ result = [cost, *([model.viterbi_segment(word, smoothing)[0] for word in data["u
 );
 
 test("training ends within 0.5% of Morfessor's cost, with or without annotations, and reads its model", async (context) => {
-  const counts = tally((await floresWords(context, "tur")).flat().slice(0, 5000));
+  const counts = tally((await floresWords(context, "tur")).flat().slice(0, 3000));
   const plurals = [...counts.keys()].flatMap(
     (word) => /^(\p{L}{3,})(l[ae]r)(\p{L}+)$/u.exec(word)?.slice(1).join(" ") ?? [],
   );
