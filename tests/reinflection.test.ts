@@ -68,9 +68,9 @@ result = sorted(map(f1, data[1]))`,
 
   expect((await morphgrid(folder, "inflect plain/seed1 kay n;pl;ess")).stdout).toBe("kaylarda\n");
   const long = "k".repeat(500);
-  const input = `kaж\tN;NOM;PL\n\n${long}\tN;NOM;PL\nsoz N;ESS;SG;DUAL\n`;
+  const input = `kaжщ\tN;NOM;PL\n\n${long}\tN;NOM;PL\nsoz N;ESS;SG;DUAL\n`;
   const { stdout, stderr } = await morphgrid(folder, "inflect plain/seed1", { input });
-  expect(stdout.split("\n")).toEqual(["kaжlar", "", long, "sozda", ""]);
+  expect(stdout.split("\n")).toEqual(["kaжщlar", "", long, "sozda", ""]);
   expect(stderr).toContain("Training never saw DUAL");
   const analysed = await morphgrid(folder, "inflect made/seed1 --analyse", { input: "kaylarda\n\n" });
   expect(analysed.stdout.split("\n").map((line) => line.split(";").sort().join())).toEqual(["ESS,N,PL", "", ""]);

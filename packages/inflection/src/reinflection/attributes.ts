@@ -1,12 +1,27 @@
 import { categoryOf } from "@morphgrid/tagging";
 
-/** Reads SIGMORPHON's `pos=N,case=ABL`, UniMorph's `N;ABL` and UD's `Case=Abl|Number=Sing`, in any letter case. */
+/** How many characters of enclosing features an attribute keeps. Real ones have a dozen. */
+const LONGEST_PATH = 100;
+
+/**
+ * Reads SIGMORPHON's `pos=N,case=ABL`, UniMorph's `N;ABL` and UD's `Case=Abl|Number=Sing`, in any letter case.
+ * A nested feature keeps its place: `NOM(3,SG)` gives `NOM`, `NOM(3)` and `NOM(SG)`.
+ */
 export function parseAttributes(text: string): string[] {
-  const attributes = (text.match(/[^\s,;|]+/g) ?? []).map((attribute) => {
-    const at = attribute.indexOf("=") + 1;
-    return attribute.slice(0, at).toLowerCase() + attribute.slice(at).toUpperCase();
-  });
-  return [...new Set(attributes)];
+  const attributes = new Set<string>();
+  const paths: string[] = [];
+  for (const [, written, opens] of text.matchAll(/([^\s,;|()]+)(\s*\()?|\)/g)) {
+    if (written === undefined) {
+      paths.pop();
+      continue;
+    }
+    const at = written.indexOf("=") + 1;
+    const path = paths.at(-1) ?? "";
+    const name = path + written.slice(0, at).toLowerCase() + written.slice(at).toUpperCase();
+    attributes.add(name + path.replace(/[^(]*\(/g, ")"));
+    if (opens) paths.push(`${name}(`.slice(-LONGEST_PATH));
+  }
+  return [...attributes];
 }
 
 export interface AttributeInventory {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fileWith, sharedData } from "../../../../tests/support/files.ts";
-import { listAttributes } from "./attributes.ts";
+import { listAttributes, parseAttributes } from "./attributes.ts";
 import { formatQueries, parseQuery, readExamples } from "./examples.ts";
 import { familiesOf } from "./families.ts";
 import { prepareExamples } from "./prepare.ts";
@@ -98,4 +98,13 @@ test("held-out lemmas are unseen, and no answer is among the unlabelled words", 
   expect(smaller.parts.unlabelled.length).toBeGreaterThan(60);
   expect(smaller.parts.unlabelled.map(({ source }) => source)).not.toContain("w0x1");
   await expect(readExamples(fileWith(["evler\t10", "ev\t7"]), false)).rejects.toThrow("without counts");
+});
+
+test.each([
+  ["V;NOM(2,PL);ACC(3,SG)", "V NOM NOM(2) NOM(PL) ACC ACC(3) ACC(SG)"],
+  ["v; nom (2; sg); acc(3, pl)", "V NOM NOM(2) NOM(SG) ACC ACC(3) ACC(PL)"],
+  ["N;ACC(SG;PSS(1;PL));DEF", "N ACC ACC(SG) ACC(PSS) ACC(PSS(1)) ACC(PSS(PL)) DEF"],
+])("the nested features of %s keep their places, also when they are read again", (text, expected) => {
+  expect(parseAttributes(text)).toEqual(expected.split(" "));
+  expect(parseAttributes(expected)).toEqual(expected.split(" "));
 });

@@ -49,17 +49,32 @@ export class WordCodec {
   write(folder: string, part: "train" | "dev" | "input", examples: readonly Example[]): void {
     const lists = { source: new Ragged(), target: new Ragged(), attributes: new Ragged() };
     for (const example of examples) {
-      for (const side of ["source", "target"] as const)
-        lists[side].add([...example[side]].map((character) => this.#characters.find(character) ?? UNKNOWN));
+      for (const side of ["source", "target"] as const) lists[side].add(this.#spell(example[side]).ids);
       const ids = new Set(example.attributes.flatMap((name) => this.#attributes.get(name) ?? []));
       lists.attributes.add([...ids].sort((a, b) => a - b));
     }
     for (const [name, ragged] of Object.entries(lists)) ragged.write(folder, `${part}.${name}`);
   }
 
-  /** Where the model writes an unknown character, the source's next unknown one is put back. */
+  /** Models learn to copy one unknown character at a time, so a run of them counts as one. */
+  #spell(word: string): { ids: number[]; unknown: string[] } {
+    const ids: number[] = [];
+    const unknown: string[] = [];
+    for (const character of word) {
+      const id = this.#characters.find(character) ?? UNKNOWN;
+      if (id === UNKNOWN && ids.at(-1) === UNKNOWN) {
+        unknown[unknown.length - 1] += character;
+      } else {
+        ids.push(id);
+        if (id === UNKNOWN) unknown.push(character);
+      }
+    }
+    return { ids, unknown };
+  }
+
+  /** Where the model writes an unknown character, the source's next run of them is put back. */
   decode(ids: readonly number[], source: string): string {
-    const unknown = [...source].filter((character) => this.#characters.find(character) === undefined);
+    const { unknown } = this.#spell(source);
     return ids.map((id) => (id === UNKNOWN ? (unknown.shift() ?? "") : this.#characters.texts[id])).join("");
   }
 }
