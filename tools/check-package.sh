@@ -2,6 +2,7 @@
 # Installs morphgrid into an empty folder, then trains, reports and uses a library and its types there.
 # By default it takes the packed tarball, and borrows SQLite's compiled binding, PyTorch and the demo's corpus.
 # With "tarball" or "git" it borrows nothing, has an empty home directory, and runs the whole demo.
+# TARBALL names one that is packed already, since packing builds dist/ again.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
@@ -11,13 +12,13 @@ echo '{ "private": true, "type": "module" }' >package.json
 if [ "${1:-}" = git ]; then
   package="git+file://$root"
 else
-  package=./$(npm pack --silent "$root" | tail -n 1)
+  package=${TARBALL:-./$(npm pack --silent "$root" | tail -n 1)}
 fi
 
 if [ $# = 0 ]; then
   npm install --silent --ignore-scripts "$package"
   cp -r "$root/node_modules/better-sqlite3/build" node_modules/better-sqlite3/
-  npx morphgrid run demo --set training.maxEpochs=1 --set segmentation=bpe --set seed=1
+  npx morphgrid run demo --set corpus.size=300 --set training.maxEpochs=1 --set segmentation=bpe --set seed=1
 else
   npm install --silent "$package"
   mkdir home
