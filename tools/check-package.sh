@@ -18,7 +18,8 @@ fi
 if [ $# = 0 ]; then
   npm install --silent --ignore-scripts "$package"
   cp -r "$root/node_modules/better-sqlite3/build" node_modules/better-sqlite3/
-  npx morphgrid run demo --set corpus.size=300 --set training.maxEpochs=1 --set segmentation=bpe --set seed=1
+  npx morphgrid run demo --threads 1 --set segmentation=bpe --set seed=1 \
+    --set corpus.size=300 --set training.maxEpochs=1 --set decoding.beam=1
 else
   npm install --silent "$package"
   mkdir home
