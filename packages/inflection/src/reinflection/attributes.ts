@@ -10,7 +10,7 @@ const LONGEST_PATH = 100;
 export function parseAttributes(text: string): string[] {
   const attributes = new Set<string>();
   const paths: string[] = [];
-  for (const [, written, opens] of text.matchAll(/([^\s,;|()]+)(\s*\()?|\)/g)) {
+  for (const [, written, opens] of text.normalize("NFKC").matchAll(/([^\s,;|()]+)(\s*\()?|\)/g)) {
     if (written === undefined) {
       paths.pop();
       continue;

@@ -103,6 +103,7 @@ test("held-out lemmas are unseen, and no answer is among the unlabelled words", 
 test.each([
   ["V;NOM(2,PL);ACC(3,SG)", "V NOM NOM(2) NOM(PL) ACC ACC(3) ACC(SG)"],
   ["v; nom (2; sg); acc(3, pl)", "V NOM NOM(2) NOM(SG) ACC ACC(3) ACC(PL)"],
+  ["N;DAT（PL）", "N DAT DAT(PL)"],
   ["N;ACC(SG;PSS(1;PL));DEF", "N ACC ACC(SG) ACC(PSS) ACC(PSS(1)) ACC(PSS(PL)) DEF"],
 ])("the nested features of %s keep their places, also when they are read again", (text, expected) => {
   expect(parseAttributes(text)).toEqual(expected.split(" "));
