@@ -4,6 +4,7 @@ import Sqlite from "better-sqlite3";
 import { execa } from "execa";
 import { beforeAll, expect, test } from "vitest";
 import { json, morphgrid, products, stepFolders, TOY, toyProject } from "./support/cli.ts";
+import { changeExport, exportedText } from "./support/exports.ts";
 import { folderWith } from "./support/files.ts";
 import { python } from "./support/python.ts";
 
@@ -114,8 +115,8 @@ test("a deleted or damaged database is rebuilt from the folders", async () => {
 test("an export holds no corpus text or paths, and lets a study go on elsewhere", async () => {
   const out = folderWith();
   await morphgrid(finished, `export toy --out ${out}`);
-  const files = readdirSync(out, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const text = files.map((entry) => readFileSync(join(entry.parentPath, entry.name), "utf8")).join("");
+  const text = exportedText(out);
+  expect(text).toContain("koira");
   expect(text).not.toMatch(/ dog[.,]|morphgrid-test/);
 
   const elsewhere = toyProject(STUDY);
@@ -139,8 +140,10 @@ test("import refuses a changed export or a clashing experiment, and leaves the s
   await morphgrid(project, "run toy.yaml --set scoring.tokenize=intl");
   expect((await morphgrid(project, "import out")).stderr).toMatch(/other settings or data.*--as NAME/);
   expect((await morphgrid(project, "import out --as old")).stderr).toMatch(/Imported old: 4 of 4/);
-  const key = readdirSync(join(project, "out/steps")).find((name) => name.startsWith("translate"));
-  writeFileSync(join(project, "out/steps", `${key}`, "test.txt"), "changed\n");
+  changeExport(join(project, "out"), ({ manifest, texts }) => ({
+    manifest,
+    texts: manifest.kind === "translate" ? { ...texts, "test.txt": "changed\n" } : texts,
+  }));
   const result = await morphgrid(project, "import out --store fresh");
   expect([result.exitCode, readdirSync(project).includes("fresh")]).toEqual([2, false]);
 });

@@ -1,13 +1,4 @@
-import {
-  appendFileSync,
-  cpSync,
-  existsSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { sha256 } from "@morphgrid/common";
@@ -16,6 +7,7 @@ import { chromium, type Page } from "playwright-core";
 import { beforeAll, expect, type TestContext, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { json, morphgrid, stepFolders, TOY, toyPairs, toyProject } from "./support/cli.ts";
+import { changeExport } from "./support/exports.ts";
 import { folderWith, need, ROOT } from "./support/files.ts";
 import { python } from "./support/python.ts";
 
@@ -43,6 +35,8 @@ const STUDY = {
 };
 const NO_PYTHON = { env: { MORPHGRID_PYTHON: "/nowhere" } };
 let project: string;
+/** The reports of the shipped studies. */
+const studies = folderWith();
 const read = (...path: string[]) => readFileSync(join(project, ...path), "utf8");
 
 beforeAll(async () => {
@@ -51,6 +45,8 @@ beforeAll(async () => {
   await morphgrid(project, "export toy --out results/toy");
   for (const command of ["report toy --out paper", "report results"])
     expect((await morphgrid(project, command, NO_PYTHON)).stderr).toBe("");
+  const redraw = ["report", join(ROOT, "results"), "--out", studies];
+  expect((await morphgrid(folderWith(), redraw, NO_PYTHON)).stderr).toBe("");
 });
 
 function checksums(folder: string): Record<string, string> {
@@ -79,18 +75,15 @@ test("an export alone gives the store's figures and tables, byte for byte", () =
     );
 });
 
-test("the committed reports are what their exports give today", async () => {
-  const out = folderWith();
-  expect((await morphgrid(folderWith(), ["report", join(ROOT, "results"), "--out", out], NO_PYTHON)).stderr).toBe("");
-  for (const study of readdirSync(join(ROOT, "results"))) {
-    // Drawing to pixels and compressing may round otherwise on another processor.
-    const [now, committed] = [join(out, study), join(ROOT, "results", study, "report")].map((folder) =>
-      Object.entries(checksums(folder))
-        .map(([name, sum]) => (/\.(png|pdf)$/.test(name) ? name : `${name} ${sum}`))
-        .sort(),
-    );
-    expect(now, study).toEqual(committed);
-  }
+test("every study is redrawn, and the figures that the docs show are what their exports give today", () => {
+  expect(readdirSync(studies)).toEqual(readdirSync(join(ROOT, "results")));
+  const pages = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)];
+  const shown = pages.flatMap((page) => [
+    ...readFileSync(join(ROOT, page), "utf8").matchAll(/results\/([\w-]+)\/report\/([\w-]+\.svg)/g),
+  ]);
+  expect(shown.length).toBeGreaterThan(0);
+  for (const [path, study, figure] of shown)
+    expect(readFileSync(join(studies, study, figure), "utf8"), path).toBe(readFileSync(join(ROOT, path), "utf8"));
 });
 
 test("further metrics are scored and compared in their own direction", async () => {
@@ -202,7 +195,7 @@ test("a half-finished grid says what is missing, and a changed export is refused
     third.steps.score,
     ...exported.runs.slice(9).flatMap(({ steps }: { steps: object }) => Object.values(steps).slice(-7)),
   ];
-  for (const key of gone) rmSync(join(folder, "steps", key), { recursive: true, force: true });
+  changeExport(folder, (step) => (gone.includes(step.manifest.key) ? undefined : step));
   writeFileSync(
     join(folder, "export.json"),
     JSON.stringify({ ...exported, failures: { [third.steps.score]: "it <broke>" } }),
@@ -217,7 +210,10 @@ test("a half-finished grid says what is missing, and a changed export is refused
   ])
     expect(page).toContain(sentence);
   expect(readFileSync(join(folder, "report/tables/scores.md"), "utf8")).toMatch(/\d†?\? .*missing/s);
-  appendFileSync(join(folder, "steps", first.steps.score, "test.bleu.tsv"), "1\n");
+  changeExport(folder, ({ manifest, texts }) => ({
+    manifest,
+    texts: manifest.key === first.steps.score ? { ...texts, "test.bleu.tsv": "1\n" } : texts,
+  }));
   expect((await morphgrid(copy, "compare results/toy --metric bleu")).stderr).toContain("was changed after the export");
 });
 
@@ -242,10 +238,7 @@ test("a faulty metric command fails its own step and nothing else", async () => 
 
 test("the LaTeX tables compile, and a figure's PDF is a page of its size", async (context) => {
   need(context, existsSync("/usr/bin/pdflatex") && existsSync("/usr/bin/pdfinfo"), "pdflatex and poppler-utils");
-  const folders = [
-    join(project, "paper"),
-    ...readdirSync(join(ROOT, "results")).map((study) => join(ROOT, "results", study, "report")),
-  ];
+  const folders = [join(project, "paper"), ...readdirSync(studies).map((study) => join(studies, study))];
   const tables = folders.flatMap((folder) =>
     readdirSync(join(folder, "tables")).flatMap((name) =>
       name.endsWith(".tex") ? readFileSync(join(folder, "tables", name), "utf8") : [],

@@ -1,10 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { InputError, ifPresent, listFolder, sha256 } from "@morphgrid/common";
-import { EXPORT_FILE, exportSchema, readChecked } from "./export-file.ts";
-import { type ExperimentRecord, kindOf, type Manifest, manifestSchema, type RunRecord } from "./records.ts";
+import { ifPresent, listFolder } from "@morphgrid/common";
+import { EXPORT_FILE, readExportFile } from "./export-file.ts";
+import { openExportedSteps } from "./exported-steps.ts";
+import { type ExperimentRecord, kindOf, type Manifest, type RunRecord } from "./records.ts";
 import { runState, type State } from "./state.ts";
-import { MANIFEST_FILE, type Store } from "./store.ts";
+import type { Store } from "./store.ts";
 
 /** An experiment's results to read, from a store or from an export. */
 export interface Archive {
@@ -47,22 +48,15 @@ export function findExports(folder: string): string[] {
 }
 
 export function exportArchive(folder: string): Archive {
-  const { failures, ...record } = readChecked(join(folder, EXPORT_FILE), exportSchema);
-  const manifest = remembering((key) => {
-    const path = join(folder, "steps", key, MANIFEST_FILE);
-    return existsSync(path) ? readChecked(path, manifestSchema) : undefined;
-  });
+  const { format, record, failures } = readExportFile(folder);
+  const steps = openExportedSteps(folder, format);
+  const manifest = remembering(steps.manifest);
   return {
     record,
     manifest,
     text(key, name) {
       const own = manifest(key);
-      if (!key || !own?.files[name]) return undefined;
-      const path = join(folder, "steps", key, name);
-      const bytes = ifPresent(() => readFileSync(path));
-      if (bytes ? sha256(bytes) !== own.files[name] : own.portable)
-        throw new InputError(`${path} is missing, or was changed after the export.`);
-      return bytes?.toString();
+      return own && steps.text(own, name);
     },
     failure: (key) => failures[key],
     state({ steps }) {

@@ -1,60 +1,73 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { InputError, writeAtomically, writeJson } from "@morphgrid/common";
-import { EXPORT_FILE, exportSchema, mergeRecords, readChecked } from "./export-file.ts";
-import { type ExperimentRecord, type RunRecord, stepKeys } from "./records.ts";
-import { MANIFEST_FILE, type Store } from "./store.ts";
+import { InputError, sha256, writeJson } from "@morphgrid/common";
+import { EXPORT_FILE, EXPORT_FORMAT, exportSchema, mergeRecords, readExportFile } from "./export-file.ts";
+import {
+  openExportedSteps,
+  readExportedStep,
+  removeStepFolders,
+  type StepToExport,
+  writeExportedSteps,
+} from "./exported-steps.ts";
+import { type ExperimentRecord, stepKeys } from "./records.ts";
+import type { Store } from "./store.ts";
 
 export interface ExportOptions {
   /** Adds the sources and references of the dev and test sets, which may be under licence. */
   withText?: boolean;
 }
 
-/** Writes an experiment's results as text files. It only adds to an earlier export, so one from an emptier store loses nothing. */
+function readStoredStep(store: Store, key: string, { withText }: ExportOptions): StepToExport | undefined {
+  const manifest = store.manifest(key);
+  if (!manifest) return undefined;
+  const texts: Record<string, string> = {};
+  for (const [name, checksum] of Object.entries(manifest.files)) {
+    const isText = ["corpus", "examples"].includes(manifest.kind) && /^(dev|test)\./.test(name);
+    const path = join(store.folder(key, store.shelfOf(key)), name);
+    if (!manifest.portable && !(isText && withText && existsSync(path))) continue;
+    texts[name] = readFileSync(path, "utf8");
+    if (sha256(texts[name]) !== checksum) throw new InputError(`${path} was changed after its step had finished.`);
+  }
+  return { manifest, texts };
+}
+
+/** Later lines and long quotations may be corpus text. */
+function withoutText(message: string, store: Store): string {
+  return message
+    .split("\n")[0]
+    .replace(/"[^"]*"/g, (quoted) => (quoted.length > 40 ? '"…"' : quoted))
+    .replaceAll(store.root, "STORE");
+}
+
+/** Writes an experiment's results. It only adds to an earlier export, so one from an emptier store loses nothing. */
 export function exportExperiment(
   store: Store,
   current: ExperimentRecord,
   folder: string,
   options: ExportOptions = {},
 ): { finished: number; runs: number } {
-  const earlier = existsSync(join(folder, EXPORT_FILE))
-    ? readChecked(join(folder, EXPORT_FILE), exportSchema)
-    : undefined;
+  const earlier = existsSync(join(folder, EXPORT_FILE)) ? readExportFile(folder) : undefined;
   const clash = (what: string): string =>
     `${folder} holds an export with ${what}. Delete it, or choose another folder.`;
-  if (earlier && earlier.name !== current.name) throw new InputError(clash(`the name "${earlier.name}"`));
-  const isExported = (run: RunRecord): boolean => existsSync(join(folder, "steps", run.steps.score));
-  const experiment = earlier
-    ? mergeRecords(current, { ...earlier, runs: earlier.runs.filter(isExported) }, clash)
-    : current;
-  mkdirSync(join(folder, "steps"), { recursive: true });
-  // The files have checksums, so git must not change their line ends.
-  writeFileSync(join(folder, "steps", ".gitattributes"), "* -text\n");
+  if (earlier && earlier.record.name !== current.name) throw new InputError(clash(`the name "${earlier.record.name}"`));
+  const exported = earlier && openExportedSteps(folder, earlier.format);
+  const kept = earlier?.record.runs.filter((run) => exported?.manifest(run.steps.score)) ?? [];
+  const experiment = earlier ? mergeRecords(current, { ...earlier.record, runs: kept }, clash) : current;
+
+  const steps = new Map<string, StepToExport>();
   const failures: Record<string, string> = {};
   for (const key of stepKeys(experiment)) {
-    const shelf = store.shelfOf(key);
-    const manifest = store.manifest(key);
-    if (!shelf || !manifest) {
-      const failure = store.workspace(key).read("failure");
-      // Later lines and long quotations may be corpus text.
-      if (failure)
-        failures[key] = failure.message
-          .split("\n")[0]
-          .replace(/"[^"]*"/g, (quoted) => (quoted.length > 40 ? '"…"' : quoted))
-          .replaceAll(store.root, "STORE");
-      continue;
-    }
-    const target = join(folder, "steps", key);
-    mkdirSync(target, { recursive: true });
-    for (const name of Object.keys(manifest.files)) {
-      const isText = ["corpus", "examples"].includes(manifest.kind) && /^(dev|test)\./.test(name);
-      const path = join(store.folder(key, shelf), name);
-      if (manifest.portable || (isText && options.withText && existsSync(path)))
-        writeAtomically(join(target, name), readFileSync(path));
-    }
-    writeJson(join(target, MANIFEST_FILE), manifest);
+    const [ours, theirs] = [readStoredStep(store, key, options), exported && readExportedStep(exported, key)];
+    const manifest = (ours ?? theirs)?.manifest;
+    const failure = store.workspace(key).read("failure");
+    if (manifest) {
+      const same = Object.entries(theirs?.texts ?? {}).filter(([name, text]) => sha256(text) === manifest.files[name]);
+      steps.set(key, { manifest, texts: { ...Object.fromEntries(same), ...ours?.texts } });
+    } else if (failure) failures[key] = withoutText(failure.message, store);
   }
-  const { origin: _, ...portable } = experiment;
-  writeJson(join(folder, EXPORT_FILE), { ...portable, failures });
-  return { finished: experiment.runs.filter(isExported).length, runs: experiment.runs.length };
+  mkdirSync(folder, { recursive: true });
+  writeExportedSteps(folder, [...steps.values()]);
+  writeJson(join(folder, EXPORT_FILE), exportSchema.parse({ ...experiment, format: EXPORT_FORMAT, failures }));
+  if (earlier?.format === 1) removeStepFolders(folder, [...steps.values()]);
+  return { finished: experiment.runs.filter((run) => steps.has(run.steps.score)).length, runs: experiment.runs.length };
 }

@@ -2,6 +2,7 @@ export * from "./archive.ts";
 export * from "./coordinators.ts";
 export * from "./database.ts";
 export { type ExportOptions, exportExperiment } from "./export.ts";
+export { openExportedSteps, readExportedStep, type StepToExport, writeExportedSteps } from "./exported-steps.ts";
 export * from "./figures.ts";
 export * from "./gc.ts";
 export * from "./import.ts";

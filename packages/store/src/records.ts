@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { figureSchema } from "./figures.ts";
 
-/** The version of the store's folders and JSON files, which exports share. */
+/** The version of the store's folders and JSON files. */
 export const FORMAT = 1;
 
 // Keys and names become paths, and an import brings them from elsewhere.

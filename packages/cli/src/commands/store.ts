@@ -10,7 +10,7 @@ export function addCommands(program: Command): void {
   addCommand(
     program,
     "export",
-    "write results as text files, to commit or to import elsewhere",
+    "write results as a few compressed files, to commit or to import elsewhere",
     "export demo --out results/demo",
   )
     .argument("<experiment>", EXPERIMENT_HELP)
