@@ -1,7 +1,7 @@
 import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { loadExperiment, loadProfile } from "@morphgrid/experiments";
-import Database from "better-sqlite3";
+import { openSqlite } from "@morphgrid/store";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
@@ -74,7 +74,7 @@ test("the sample queries find rows", async () => {
   const folder = folderWith();
   cpSync(join(ROOT, "tests/fixtures/format-1/store"), join(folder, ".morphgrid"), { recursive: true });
   await morphgrid(folder, "status");
-  const database = new Database(join(folder, ".morphgrid/morphgrid.sqlite"), { readonly: true });
+  const database = openSqlite(join(folder, ".morphgrid/morphgrid.sqlite"), { readonly: true });
   expect(everywhere("sql").map(([, query]) => database.prepare(query).all().length > 0)).toEqual([true, true]);
 });
 

@@ -1,6 +1,6 @@
 import { cpSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import Sqlite from "better-sqlite3";
+import { openSqlite } from "@morphgrid/store";
 import { execa } from "execa";
 import { beforeAll, expect, test } from "vitest";
 import { json, morphgrid, products, stepFolders, TOY, toyProject } from "./support/cli.ts";
@@ -102,7 +102,7 @@ test("touching files and editing comments reruns nothing, even without Python; c
 test("a deleted or damaged database is rebuilt from the folders", async () => {
   const project = copyOfFinished();
   const path = join(project, ".morphgrid/morphgrid.sqlite");
-  const query = () => new Sqlite(path).prepare("SELECT * FROM scores ORDER BY run, test_set, metric").all();
+  const query = () => openSqlite(path).prepare("SELECT * FROM scores ORDER BY run, test_set, metric").all();
   const before = query();
   expect(before).toHaveLength(4 * 2 * 3);
   for (const spoil of [() => rmSync(path), () => writeFileSync(path, "rubbish ".repeat(999))]) {

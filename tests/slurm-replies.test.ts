@@ -1,6 +1,6 @@
 import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import Sqlite from "better-sqlite3";
+import { openSqlite } from "@morphgrid/store";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { json, morphgrid, stepFolders, TOY, toyProject, until } from "./support/cli.ts";
@@ -122,7 +122,7 @@ test("twelve jobs that finish together give twelve results", async () => {
   expect(submitted()).toHaveLength(12);
   await Promise.all(Array.from({ length: 12 }, (_, i) => runJob(i + 1)));
   await morphgrid(project, "status", { env });
-  const database = new Sqlite(join(project, ".morphgrid/morphgrid.sqlite"));
+  const database = openSqlite(join(project, ".morphgrid/morphgrid.sqlite"));
   const query = "SELECT count(*), count(DISTINCT run) FROM scores WHERE metric = 'bleu' AND test_set = 'test'";
   expect(database.prepare(query).raw().get()).toEqual([12, 12]);
   expect(database.pragma("journal_mode", { simple: true })).toBe("delete");

@@ -48,7 +48,7 @@ decoders() {
 
 gpu() {
   if $python -c "import sys, torch; sys.exit(not torch.cuda.is_available())"; then
-    $python tools/benchmarks/gpu.py
+    $python tools/gpu-check
   else
     echo "Skipped: there is no GPU."
   fi

@@ -2,7 +2,7 @@ import { statfsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { describeError, formatBytes, morphgridVersion, plural } from "@morphgrid/common";
 import { type Store, updateDatabase } from "@morphgrid/store";
-import { findPython, findSystemPython, inspectPython } from "@morphgrid/trainer";
+import { chooseGpuPath, findPython, findSystemPython, inspectPython } from "@morphgrid/trainer";
 import { slurmVersion } from "./slurm/commands.ts";
 
 export interface Check {
@@ -12,7 +12,24 @@ export interface Check {
   detail: string;
 }
 
-async function checkWorker(): Promise<Check[]> {
+/** One card at a time, since each check starts processes of its own. */
+async function checkGpuPaths(python: string, gpus: readonly string[]): Promise<Check[]> {
+  const checks: Check[] = [];
+  for (const gpu of gpus.keys()) {
+    const part = `gpu ${gpu}`;
+    const passed = chooseGpuPath(python, gpu, true).then(({ summary }): Check[] => [
+      { part, status: "ok", detail: summary },
+    ]);
+    checks.push(...(await passed.catch(faultOf(part))));
+  }
+  return checks;
+}
+
+function faultOf(part: string): (error: unknown) => Check[] {
+  return (error) => [{ part, status: "fault", detail: describeError(error) }];
+}
+
+async function checkWorker(tryGpus: boolean): Promise<Check[]> {
   const path = findPython();
   if (!path) {
     await findSystemPython();
@@ -20,11 +37,18 @@ async function checkWorker(): Promise<Check[]> {
       { part: "python", status: "absent", detail: 'the first training, or "doctor --install", installs PyTorch' },
     ];
   }
-  const { version, torch, gpus } = await inspectPython(path);
+  const { version, torch, gpus, fault } = await inspectPython(path);
   return [
     { part: "python", status: "ok", detail: path },
     { part: "pytorch", status: "ok", detail: `${torch} on Python ${version}` },
-    { part: "gpus", status: gpus.length > 0 ? "ok" : "absent", detail: gpus.join(", ") || "training will use the CPU" },
+    fault
+      ? { part: "gpus", status: "fault", detail: fault }
+      : {
+          part: "gpus",
+          status: gpus.length > 0 ? "ok" : "absent",
+          detail: gpus.join(", ") || "training will use the CPU",
+        },
+    ...(tryGpus ? await checkGpuPaths(path, gpus) : []),
   ];
 }
 
@@ -36,10 +60,7 @@ async function checkStore(store: Store): Promise<Check[]> {
   return [{ part: "store", status: "ok", detail }];
 }
 
-export async function checkInstallation(store: Store): Promise<Check[]> {
-  const fault =
-    (part: string) =>
-    (error: unknown): Check[] => [{ part, status: "fault", detail: describeError(error) }];
+export async function checkInstallation(store: Store, tryGpus = false): Promise<Check[]> {
   const slurm = await slurmVersion();
   return [
     {
@@ -47,8 +68,8 @@ export async function checkInstallation(store: Store): Promise<Check[]> {
       status: "ok",
       detail: `${morphgridVersion()} on Node ${process.versions.node}, ${plural(availableParallelism(), "core")}`,
     },
-    ...(await checkWorker().catch(fault("python"))),
+    ...(await checkWorker(tryGpus).catch(faultOf("python"))),
     { part: "slurm", status: slurm ? "ok" : "absent", detail: slurm ?? "only needed for --executor slurm" },
-    ...(await checkStore(store).catch(fault("store"))),
+    ...(await checkStore(store).catch(faultOf("store"))),
   ];
 }

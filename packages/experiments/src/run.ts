@@ -30,6 +30,8 @@ export type StepCounts = Record<"total" | Outcome["status"], number>;
 /** Runs what is not done yet. Bad input is thrown before any training starts. */
 export async function runPlan(plan: Plan, store: Store, options: RunOptions): Promise<StepCounts> {
   store.create();
+  // A database that cannot be opened must show now, and not after hours of training.
+  updateDatabase(store);
   const cancelled = new AbortController();
   const leave = announceCoordinator(store, plan.record.name, () => cancelled.abort());
   const context = { store, observe: options.observe, signal: AbortSignal.any([options.signal, cancelled.signal]) };
@@ -89,9 +91,10 @@ async function prepareInput(
 export async function checkPython(
   steps: readonly Step[],
   { observe }: AttemptContext,
+  withGpus = false,
 ): Promise<PythonInfo | undefined> {
   if (!steps.some(needsWorker)) return undefined;
-  return inspectPython(await ensurePython((message) => observe({ type: "note", message })));
+  return inspectPython(await ensurePython((message) => observe({ type: "note", message })), withGpus);
 }
 
 /** What is left to do once all checks have passed. */
@@ -103,7 +106,7 @@ async function readyHere(
   context: AttemptContext,
   options: RunOptions,
 ): Promise<Execute> {
-  const python = await checkPython(steps, context);
+  const python = await checkPython(steps, context, options.device !== "cpu");
   const resources = new Resources(options, new Set(plan.record.runs.map((run) => run.steps.train)).size, python);
   return async () => {
     if (options.detach) return new Map(steps.map(({ key }) => [key, { status: "submitted" }]));

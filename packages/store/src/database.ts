@@ -1,7 +1,8 @@
 import { rmSync } from "node:fs";
 import { errorCode } from "@morphgrid/common";
-import Sqlite from "better-sqlite3";
+import type Sqlite from "better-sqlite3";
 import { SCHEMA, SCHEMA_VERSION } from "./schema.ts";
+import { openSqlite } from "./sqlite.ts";
 import type { Store } from "./store.ts";
 import { syncDatabase } from "./sync.ts";
 
@@ -58,7 +59,7 @@ export class Database {
 
 /** Keeps SQLite's default rollback journal: WAL needs shared memory, which NFS does not have. */
 function connect(path: string, store: Store): Sqlite.Database | undefined {
-  const sqlite = new Sqlite(path, { timeout: 120_000 });
+  const sqlite = openSqlite(path, { timeout: 120_000 });
   const update = sqlite.transaction((): boolean => {
     const version = sqlite.pragma("user_version", { simple: true });
     if (version === 0) sqlite.exec(SCHEMA);

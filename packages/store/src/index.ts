@@ -8,6 +8,7 @@ export * from "./gc.ts";
 export * from "./import.ts";
 export * from "./insights.ts";
 export * from "./records.ts";
+export * from "./sqlite.ts";
 export * from "./state.ts";
 export * from "./store.ts";
 export * from "./workspace.ts";

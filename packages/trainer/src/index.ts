@@ -1,5 +1,6 @@
 export { CODEC_FILE } from "./codec.ts";
 export { annotatedFile, type EncodingFacts, encodeCorpus } from "./encode.ts";
+export * from "./gpu-path.ts";
 export * from "./jobs.ts";
 export * from "./models.ts";
 export * from "./python.ts";

@@ -164,6 +164,7 @@ export function describeEvent(event: WorkerEvent): string | undefined {
     case "output":
       return event.text;
     case "failed":
+    case "captureFailed":
       return event.traceback;
     default:
       return undefined;

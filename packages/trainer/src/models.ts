@@ -118,6 +118,12 @@ export interface ModelDescription {
   variant?: { kind: string };
 }
 
+/** Whether a job's updates can run as CUDA graphs, as its model's `capturable` says in the worker. */
+export function isCapturable({ task, model, variant }: { task: string } & Partial<ModelDescription>): boolean {
+  const flat = task === "train" ? !variant : task === "trainInflector" && variant?.kind === "encoder-decoder";
+  return flat && model?.architecture !== "recurrent";
+}
+
 /** Only what decides the model, so that cells which spell it differently share their training. */
 export function describeModel(settings: ModelSettings, kind: ModelKind): ModelDescription {
   const { architecture, encoderLayers, decoderLayers, width, feedForward, heads, dropout, ...variant } = settings;

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { cachePath, InputError, sha256, shippedPath, tryClaim } from "@morphgrid/common";
+import { cachePath, InputError, listFolder, sha256, shippedPath, tryClaim } from "@morphgrid/common";
 import { execa } from "execa";
 
 export interface PythonInfo {
@@ -10,28 +10,24 @@ export interface PythonInfo {
   version: string;
   torch: string;
   gpus: string[];
+  /** Why a card that is present cannot be used, and what to do about it. */
+  fault?: string | null;
 }
-
-/** Importing PyTorch takes seconds, so that is left to the worker where no GPU's driver is installed. */
-const PROBE = `
-import ctypes, importlib.metadata, importlib.util, json, os, platform, safetensors
-
-def has_driver():
-    try:
-        return os.path.exists("/dev/kfd") or ctypes.CDLL("nvcuda.dll" if os.name == "nt" else "libcuda.so.1")
-    except OSError:
-        return False
-
-gpus = []
-if has_driver() or not all(map(importlib.util.find_spec, ["torch", "numpy"])):
-    import numpy, torch
-    count = torch.cuda.device_count() if torch.cuda.is_available() else 0
-    gpus = [torch.cuda.get_device_name(i) for i in range(count)]
-print(json.dumps({"version": platform.python_version(), "torch": importlib.metadata.version("torch"), "gpus": gpus}))
-`;
 
 export function workerPath(...parts: string[]): string {
   return shippedPath("packages", "trainer", "worker", ...parts);
+}
+
+/** The environment in which an interpreter finds the worker, and sees this one of the visible GPUs, or none, or all. */
+export function workerEnvironment(gpu: number | "none" | "all"): Record<string, string | undefined> {
+  const { PYTHONPATH, CUDA_VISIBLE_DEVICES: visible } = process.env;
+  return {
+    PYTHONPATH: [workerPath(), PYTHONPATH].filter(Boolean).join(delimiter),
+    // -I would also drop the user's site-packages, where a cluster's PyTorch often is.
+    PYTHONSAFEPATH: "1",
+    MORPHGRID_CACHE: cachePath(),
+    CUDA_VISIBLE_DEVICES: gpu === "all" ? visible : gpu === "none" ? "" : (visible?.split(",")[gpu] ?? `${gpu}`),
+  };
 }
 
 function environmentFolder(): string {
@@ -67,13 +63,33 @@ export async function ensurePython(say: (message: string) => void): Promise<stri
   }
 }
 
+/** Clusters often keep an old `python3` beside newer ones, such as `python3.12`. The newest may have no PyTorch yet. */
+function pythonNames(): string[] {
+  const programs = (process.env.PATH ?? "").split(delimiter).flatMap((folder) => {
+    try {
+      return listFolder(folder);
+    } catch {
+      return [];
+    }
+  });
+  const numbered = new Set(programs.filter((name) => /^python3\.[1-9]\d$/.test(name)));
+  return ["python3", "python", ...[...numbered].sort()];
+}
+
 export async function findSystemPython(): Promise<string> {
-  for (const name of ["python3", "python"]) {
-    const { failed } = await execa(name, ["-c", "import sys; sys.exit(sys.version_info < (3, 10))"], { reject: false });
-    if (!failed) return name;
+  let bare: string | undefined;
+  for (const name of pythonNames()) {
+    const test =
+      "import sys, importlib.util as u; sys.exit(1 if sys.version_info < (3, 10) else 0 if u.find_spec('ensurepip') else 3)";
+    const { exitCode } = await execa(name, ["-c", test], { reject: false });
+    if (exitCode === 0) return name;
+    if (exitCode === 3) bare ??= name;
   }
+  const lack = bare
+    ? `${bare} cannot make a virtual environment (Debian and Ubuntu need the package python3-venv)`
+    : "there is none on the PATH";
   throw new InputError(
-    "Training needs Python 3.10 or later, and there is none on the PATH. " +
+    `Training needs Python 3.10 or later, and ${lack}. ` +
       "Install it, or set MORPHGRID_PYTHON to an interpreter that has PyTorch.",
   );
 }
@@ -92,6 +108,7 @@ async function makeEnvironment(folder: string, say: (message: string) => void): 
       "install",
       "--quiet",
       "--no-compile",
+      "--no-cache-dir",
       "--requirement",
       workerPath("requirements.txt"),
     ],
@@ -106,10 +123,10 @@ async function makeEnvironment(folder: string, say: (message: string) => void): 
   await writeFile(join(folder, "ready"), "");
 }
 
-/** Checks that an interpreter can run the worker, and lists the GPUs that it sees. */
-export async function inspectPython(path: string): Promise<PythonInfo> {
-  // -I would also drop the user's site-packages, where a cluster's PyTorch often is.
-  const result = await execa(path, ["-c", PROBE], { reject: false, env: { PYTHONSAFEPATH: "1" } });
+/** Checks that an interpreter can run the worker and, if asked, tries the GPUs that it sees. */
+export async function inspectPython(path: string, withGpus = true): Promise<PythonInfo> {
+  const probe = `from morphgrid_worker.gpu.probe import main; main(${withGpus ? "True" : "False"})`;
+  const result = await execa(path, ["-c", probe], { reject: false, env: workerEnvironment("all") });
   if (result.failed) {
     const cause =
       result.code === "ENOENT" ? "no such program" : result.stderr?.split("\n").at(-1) || result.shortMessage;

@@ -1,7 +1,6 @@
-import { delimiter } from "node:path";
 import { formatDuration, Interrupted } from "@morphgrid/common";
 import { execa, type ResultPromise } from "execa";
-import { workerPath } from "./python.ts";
+import { workerEnvironment } from "./python.ts";
 
 export interface CurvePoint {
   update: number;
@@ -27,12 +26,15 @@ export type WorkerEvent =
   | { event: "output"; text: string }
   | { event: "stopped" }
   | { event: "failed"; message: string; traceback?: string }
+  | { event: "captureFailed"; message: string; traceback: string }
   | { event: "finished"; result: unknown };
 
 export interface WorkerOptions {
   python: string;
   /** A position among the visible GPUs. Without it the worker uses the CPU. */
   gpu?: number;
+  /** How to train on it, such as `graphs-bf16`. */
+  gpuPath?: string;
   threads: number;
   checkpointSeconds: number;
   /** A job that is silent for this long has hung. */
@@ -43,6 +45,17 @@ export interface JobHooks {
   /** Asks the job to save its state and stop. */
   signal?: AbortSignal;
   onEvent?(event: WorkerEvent): void;
+}
+
+/** The job's process was given up, since a CUDA graph could not be captured in it. The job can go on in another. */
+export class CaptureFailure extends Error {
+  constructor(
+    message: string,
+    /** The folder of the job whose graph it was. */
+    readonly culprit: string,
+  ) {
+    super(message);
+  }
 }
 
 interface RunningJob {
@@ -57,22 +70,20 @@ export class WorkerProcess {
   readonly #exited: Promise<void>;
   #lastOutput = "";
   #hung = false;
+  #abandoned?: CaptureFailure;
   alive = true;
 
   constructor(private readonly options: WorkerOptions) {
-    const { python, gpu, threads, checkpointSeconds } = options;
+    const { python, gpu, gpuPath, threads, checkpointSeconds } = options;
     const flags = { device: gpu === undefined ? "cpu" : "cuda", threads, "checkpoint-every": checkpointSeconds };
     const args = Object.entries(flags).map(([name, value]) => `--${name}=${value}`);
+    if (gpuPath) args.push(`--gpu-path=${gpuPath}`);
     this.#child = execa(python, ["-m", "morphgrid_worker", "--serve", ...args], {
       buffer: false,
       reject: false,
       // execa's own clean-up would compete with the orderly stop on SIGINT and SIGTERM.
       cleanup: false,
-      env: {
-        PYTHONPATH: [workerPath(), process.env.PYTHONPATH].filter(Boolean).join(delimiter),
-        PYTHONSAFEPATH: "1",
-        CUDA_VISIBLE_DEVICES: gpu === undefined ? "" : (process.env.CUDA_VISIBLE_DEVICES?.split(",")[gpu] ?? `${gpu}`),
-      },
+      env: workerEnvironment(gpu ?? "none"),
     });
     this.#exited = this.#listen();
   }
@@ -90,14 +101,24 @@ export class WorkerProcess {
   #hear(line: string): void {
     if (line.startsWith('{"job": ')) {
       const { job, ...event } = JSON.parse(line) as WorkerEvent & { job: string };
+      if (this.#abandoned) return;
       this.#jobs.get(job)?.hear(event);
+      if (event.event === "captureFailed") this.#abandon(new CaptureFailure(event.message, job));
     } else if (line.trim() !== "") {
       this.#lastOutput = line;
       for (const job of this.#jobs.values()) job.hear({ event: "output", text: line });
     }
   }
 
+  /** A failed capture can damage the other jobs' state, so none of them may save any more of it. */
+  #abandon(failure: CaptureFailure): void {
+    this.#abandoned = failure;
+    this.alive = false;
+    this.#child.kill("SIGKILL");
+  }
+
   #explainExit(signal: string | undefined, otherwise = ""): Error {
+    if (this.#abandoned) return this.#abandoned;
     if (this.#hung)
       return new Error(`the worker hung: no sign of life for ${formatDuration(this.options.hangSeconds)}`);
     // These reach the worker directly, from a terminal or Slurm, perhaps before it can handle them.

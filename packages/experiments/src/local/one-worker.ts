@@ -12,7 +12,7 @@ export async function withWorker<T>(options: OneWorkerOptions, work: (runJob: Ru
   try {
     return await work(async (folder, hooks) => {
       if (!workers) {
-        const python = await inspectPython(await ensurePython(options.say));
+        const python = await inspectPython(await ensurePython(options.say), options.device !== "cpu");
         const { gpus, threads } = new Resources(options, 1, python);
         workers = new Workers({ python: python.path, threads, checkpointSeconds: 60, hangSeconds: 900 });
         gpu = gpus.length > 0 ? 0 : undefined;

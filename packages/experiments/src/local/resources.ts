@@ -45,9 +45,10 @@ export class Resources {
   constructor(
     private readonly options: ResourceOptions,
     runs: number,
-    python?: Pick<PythonInfo, "gpus" | "torch">,
+    python?: Pick<PythonInfo, "gpus" | "torch" | "fault">,
     cores = availableParallelism(),
   ) {
+    if (python?.fault && options.device !== "cpu") throw new InputError(python.fault);
     if (python && options.device === "cuda" && python.gpus.length === 0) {
       throw new InputError(`A GPU was asked for, but PyTorch ${python.torch} finds none on this machine.`);
     }
@@ -84,6 +85,6 @@ export class Resources {
       if (gpu !== undefined) loads[gpu] += sign * share;
     };
     change(1);
-    return { gpu, together: step.kind === "train", release: () => change(-1) };
+    return { gpu, release: () => change(-1) };
   }
 }

@@ -5,6 +5,7 @@ import os
 import sys
 from pathlib import Path
 
+from .gpu.paths import PATHS
 from .host import Host
 
 
@@ -14,6 +15,7 @@ def main() -> int:
     parser.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto")
     parser.add_argument("--threads", type=int, default=1, help="CPU threads (default: 1)")
     parser.add_argument("--checkpoint-every", type=float, default=60, metavar="SECONDS")
+    parser.add_argument("--gpu-path", choices=PATHS, help="how to train on a GPU (default: by a self-check)")
     parser.add_argument("--serve", action="store_true", help="take requests on standard input, and end when it does")
     arguments = parser.parse_args()
     if not arguments.folders and not arguments.serve:
@@ -21,7 +23,7 @@ def main() -> int:
     # The numerical libraries read these once, when they load.
     for name in ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ[name] = str(arguments.threads)
-    host = Host(arguments.device, arguments.checkpoint_every)
+    host = Host(arguments.device, arguments.checkpoint_every, arguments.threads, arguments.gpu_path)
     return host.serve() if arguments.serve else host.run(arguments.folders)
 
 

@@ -64,7 +64,6 @@ class Checkpoints:
         notes = {
             "settings": self._settings,
             "progress": asdict(progress),
-            "splits": learner.splits,
             "best": [[candidate.dev_loss, candidate.updates] for candidate in best],
         }
         save_tensors(path, tensors, notes)
@@ -89,7 +88,6 @@ class Checkpoints:
         learner.weights.load(tensors["weights"])
         for name, tensor in learner.state.items():
             tensor.copy_(tensors[name])
-        learner.splits = notes["splits"]
         best = [Candidate(loss, at, tensors[f"best{i}"].clone()) for i, (loss, at) in enumerate(notes["best"])]
         return Progress(**notes["progress"]), best
 

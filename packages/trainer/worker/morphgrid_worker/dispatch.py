@@ -9,8 +9,8 @@ from typing import Any
 import torch
 
 from .device import choose_device
-from .errors import JobError, Stopped
-from .graphs import own_stream
+from .errors import CaptureFailed, JobError, Stopped
+from .gpu.graphs import own_stream
 from .job import Job
 from .reinflection.apply import inflect
 from .reinflection.task import ReinflectionTask
@@ -35,7 +35,7 @@ def start_training(job: Job, spec: dict[str, Any], device: torch.device) -> Trai
 
 
 def run_job(job: Job) -> str:
-    """Gives the name of the last event: finished, stopped or failed."""
+    """Gives the name of the last event: finished, stopped, failed or captureFailed."""
     try:
         spec = job.read()
         device = choose_device(job.device)
@@ -45,6 +45,9 @@ def run_job(job: Job) -> str:
     except Stopped:
         job.emit("stopped")
         return "stopped"
+    except CaptureFailed as error:
+        job.emit("captureFailed", message=str(error), traceback="".join(traceback.format_exception(error)))
+        return "captureFailed"
     except Exception as error:
         job.emit("failed", **explain(error))
         return "failed"

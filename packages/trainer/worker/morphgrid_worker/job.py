@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from .errors import JobError, Stopped
+from .gpu.paths import GpuPath
 
 FORMAT = 1
 T = TypeVar("T")
@@ -61,6 +62,7 @@ class Job:
     send: Callable[[dict[str, Any]], None]
     device: str = "auto"
     checkpoint_seconds: float = 60.0
+    gpu_path: GpuPath = field(default_factory=lambda: GpuPath(graphs=True, bf16=True))
     stop: threading.Event = field(default_factory=threading.Event)
     _last_progress: float = 0.0
 

@@ -3,23 +3,20 @@
 import time
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from .balance import Balance
-from .errors import JobError
-from .graphs import Graphs
-from .job import TrainingSettings
+from .gpu.graphs import Graphs, free_cached_memory
+from .job import Job, TrainingSettings
+from .memory import BatchParts
 from .optimizer import Optimizer
 from .packed import Packed, Shape
 from .randomness import Seeded
 from .task import Examples, Model
 from .weights import FlatWeights
-
-T = TypeVar("T")
 
 
 class Learner:
@@ -30,25 +27,23 @@ class Learner:
         settings: TrainingSettings,
         device: torch.device,
         dtype: torch.dtype,
-        warn: Callable[[str], None],
+        job: Job,
     ) -> None:
         self.model = model
         self.weights = FlatWeights(model, device, dtype)
         self.balance = balance.to(device)
         self.optimizer = Optimizer(self.weights, settings, dtype)
-        self.splits = 1
-        """Into how many parts a batch is cut so as to fit in memory."""
+        self.parts = BatchParts(self._start_over, job.warn)
         self.packing_seconds = 0.0
         """The time that the last update spent laying out its batches."""
-        self.graphs = Graphs(device) if device.type == "cuda" and model.capturable else None
+        on_gpu = device.type == "cuda"
+        self.graphs = Graphs(device) if on_gpu and model.capturable and job.gpu_path.graphs else None
         self._smoothing = settings.label_smoothing
         self._device = device
-        on_gpu = device.type == "cuda"
         self._pack = partial(model.pack, few_shapes=on_gpu or dtype == torch.bfloat16, on_gpu=on_gpu)
         self._seeded = [module for module in model.modules() if isinstance(module, Seeded)]
         # Graphs lend their generator to PyTorch's own dropout; without them, masks are drawn from this one.
-        self._generator = torch.Generator(device) if on_gpu and not model.capturable else None
-        self._warn = warn
+        self._generator = torch.Generator(device) if on_gpu and self.graphs is None else None
         self._warm = False
         self._inputs: dict[Shape, Packed] = {}
         self._rate = torch.zeros((), device=device)
@@ -61,7 +56,7 @@ class Learner:
 
     def update(self, batches: Sequence[Examples], rate: float, seed: tuple[int, ...]) -> Tensor:
         """[2, losses] Each loss summed, and its number of predictions. Reading them would wait for the GPU."""
-        self._within_memory(batches, partial(self._accumulate, batches, seed))
+        self.parts.run(partial(self._accumulate, batches, seed), max(map(len, batches)))
         self._rate.fill_(rate)
 
         def step() -> None:
@@ -83,13 +78,13 @@ class Learner:
         """The sums that the model's `measure` gives."""
 
         def total() -> Tensor:
-            parts = [self._pack(part) for part in examples.split(self.splits)]
+            parts = [self._pack(part) for part in examples.split(self.parts.count)]
             return torch.stack([self.model.measure(part.to(self._device).unpack()) for part in parts]).sum(0)
 
         self.model.eval()
         try:
             with torch.no_grad():
-                return self._within_memory([examples], total)
+                return self.parts.run(total, len(examples))
         finally:
             self.model.train()
 
@@ -105,7 +100,7 @@ class Learner:
         self.balance.clear()
         self.packing_seconds = 0.0
         for examples in batches:
-            for part in examples.split(self.splits):
+            for part in examples.split(self.parts.count):
                 started = time.monotonic()
                 packed = self._pack(part)
                 self.packing_seconds += time.monotonic() - started
@@ -135,22 +130,14 @@ class Learner:
         else:
             self.graphs.run(key, work, self._warm)
 
-    def _within_memory(self, batches: Sequence[Examples], work: Callable[[], T]) -> T:
-        """Retries with smaller parts. Their gradients add up to the same update."""
-        while True:
-            try:
-                return work()
-            except torch.OutOfMemoryError:
-                if self.splits >= max(map(len, batches)):
-                    raise JobError("out of memory even for one sentence at a time; use a smaller model") from None
-            # Outside the handler, since its traceback holds on to the tensors.
-            self.splits *= 2
-            self._warn(f"out of memory; from now on each batch is cut into {self.splits} parts")
-            self.weights.gradient.zero_()
-            self.release()
+    def _start_over(self) -> None:
+        self.weights.gradient.zero_()
+        self.release()
 
     def release(self) -> None:
-        """Gives back the GPU memory that graphs hold."""
+        """Gives back the GPU memory that graphs and the allocator hold."""
         if self.graphs is not None:
             self._inputs.clear()
             self.graphs.clear()
+        elif self._device.type == "cuda":
+            free_cached_memory()

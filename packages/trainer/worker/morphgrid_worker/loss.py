@@ -1,12 +1,16 @@
 """The output layer and label-smoothed cross-entropy, as one operation."""
 
+import math
 from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 # A smaller one underflows. So a label counts for at most 87 nats in the loss; its gradient is exact.
 LEAST_PROBABILITY = torch.finfo(torch.float32).tiny
+# A GPU's fastest matrix products need sizes that are multiples of this.
+ALIGNMENT = 8
 
 
 class OutputLoss(torch.autograd.Function):
@@ -19,8 +23,12 @@ class OutputLoss(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, states: Tensor, classes: Tensor, labels: Tensor, weights: Tensor, smoothing: float) -> Tensor:
         """`weights` has one for each label, and 0 where the label is to be ignored."""
+        ctx.count = count = len(classes)
+        classes = functional.pad(classes, (0, 0, 0, -count % ALIGNMENT))
+        logits = states @ classes.T
+        logits[:, count:].fill_(-math.inf)
         # On a CPU, log_softmax takes up to four times as long, and the gradient would have to undo it.
-        probs = torch.softmax(states @ classes.T, dim=1, dtype=torch.float32)
+        probs = torch.softmax(logits, dim=1, dtype=torch.float32)
         labels, weights = labels.clamp(min=0)[:, None], weights[:, None]
         ctx.save_for_backward(states, classes, labels, weights)
         ctx.probs, ctx.smoothing = probs, smoothing
@@ -31,9 +39,9 @@ class OutputLoss(torch.autograd.Function):
         # The matrix is used up, so the gradients are kept: GradNorm goes back more than once.
         if ctx.probs is not None:
             states, classes, labels, weights = ctx.saved_tensors
-            errors = ctx.probs.sub_(ctx.smoothing / len(classes))
+            errors = ctx.probs.sub_(ctx.smoothing / ctx.count)
             errors = errors.scatter_(1, labels, errors.gather(1, labels) - (1 - ctx.smoothing)).to(states.dtype)
             ctx.probs = None
             weights = weights.to(states.dtype)
-            ctx.gradients = (errors @ classes).mul_(weights), errors.T @ (states * weights)
+            ctx.gradients = (errors @ classes).mul_(weights), (errors.T @ (states * weights))[: ctx.count]
         return ctx.gradients[0] * grad, ctx.gradients[1] * grad, None, None, None

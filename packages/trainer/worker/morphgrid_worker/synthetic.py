@@ -32,12 +32,12 @@ def write_corpus(folder: Path, pairs: int, types: int, pieces: int, mean_words: 
     (folder / "data.json").write_text(json.dumps({"vocabulary": pieces, "targetVocabulary": pieces}))
 
 
-def write_tagged_corpus(folder: Path, pairs: int, layers: int) -> None:
+def write_tagged_corpus(folder: Path, pairs: int, layers: int, mean_words: float = 2.5) -> None:
     """A cipher of 12 words, each of one or two pieces. Ids 3 to 8 are unfinished pieces, and 9 to 20 end a word.
 
     In layer k, which has 4 tags from id 21 + 4k, word w has tag (w + k) % 4.
     """
-    write_corpus(folder, pairs, types=12, pieces=21, mean_words=2.5)
+    write_corpus(folder, pairs, types=12, pieces=21, mean_words=mean_words)
     words = [[3 + word // 2] * (word % 2) + [9 + word] for word in range(12)]
     save_ragged(folder, "target.segmentations", np.concatenate(words), np.array([len(word) for word in words]))
     save_ragged(folder, "source.segmentations", 9 + np.arange(12), np.ones(12, np.int64))

@@ -49,10 +49,10 @@ class Training:
         self.dev_batches = [task.dev.take(i) for i in cut_batches(task.dev, dev_order, self.settings.batch_words)]
 
         task.model.initialise(self.seed)
-        dtype = choose_dtype(self.settings.precision, device)
+        dtype = choose_dtype(self.settings.precision, device, job.gpu_path)
         self.platform = describe_platform(device, dtype)
         task.balance.total = self.total
-        self.learner = Learner(task.model, task.balance, self.settings, device, dtype, job.warn)
+        self.learner = Learner(task.model, task.balance, self.settings, device, dtype, job)
         groups = ("model", "variant", "training", "tagging")
         settings = {f"{group}.{key}": value for group in groups for key, value in spec.get(group, {}).items()}
         self.checkpoints = Checkpoints(job.folder, {"seed": self.seed, **settings}, job.warn)

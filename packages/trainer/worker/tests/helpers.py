@@ -28,8 +28,8 @@ def run(folder, device="cpu", **options):
     return events
 
 
-def start(folder, device="cpu", send=lambda event: None):
-    job = Job(folder, send)
+def start(folder, device="cpu", send=lambda event: None, **options):
+    job = Job(folder, send, **options)
     return start_training(job, job.read(), torch.device(device))
 
 

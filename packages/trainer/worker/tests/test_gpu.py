@@ -1,4 +1,4 @@
-"""Run on a machine with a GPU: python -m pytest packages/trainer/worker/tests/test_gpu.py"""
+"""Run on a machine with a GPU: tools/gpu-check"""
 
 from concurrent.futures import ThreadPoolExecutor
 
@@ -24,7 +24,9 @@ from helpers import (
 )
 from morphgrid_worker.device import choose_device
 from morphgrid_worker.dispatch import run_job
-from morphgrid_worker.graphs import own_stream
+from morphgrid_worker.gpu.graphs import own_stream
+from morphgrid_worker.gpu.paths import PATHS, GpuPath
+from morphgrid_worker.gpu.self_check import find_fault
 from morphgrid_worker.job import DecodingSettings, Job
 from morphgrid_worker.synthetic import write_corpus
 from morphgrid_worker.translation.corpus import Corpus
@@ -95,6 +97,11 @@ def test_morphological_priors_learn(tmp_path, inflected_data, kind):
 def test_inflectors_learn(tmp_path, variant):
     run(make_word_job(tmp_path, write_examples(tmp_path / "data", 100), variant, maxEpochs=8), "cuda")
     assert dev_losses(tmp_path)[-1] < 0.8 * dev_losses(tmp_path)[0]
+
+
+@pytest.mark.parametrize("path", PATHS)
+def test_every_path_passes_the_self_check(path):
+    assert find_fault(GpuPath.named(path), choose_device("cuda")) is None
 
 
 def test_a_step_never_waits_for_the_gpu(tmp_path, pooled_data):
@@ -174,4 +181,4 @@ def test_running_out_of_memory_splits_the_batch_and_keeps_the_update(tmp_path):
         torch.testing.assert_close(losses(training, 6), expected, rtol=1e-3, atol=0)
     finally:
         torch.cuda.set_per_process_memory_fraction(1.0)
-    assert training.learner.splits > 1
+    assert training.learner.parts.count > 1

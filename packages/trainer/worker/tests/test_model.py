@@ -44,16 +44,16 @@ def textbook_logits(model, source, target):
     return model.decoder_norm(states) @ model.embeddings[: model.vocabulary.target_size].T
 
 
-@pytest.mark.parametrize("few_shapes", [False, True])
+@pytest.mark.parametrize(("few_shapes", "on_gpu"), [(False, False), (True, False), (True, True)])
 @pytest.mark.parametrize("longest", [1, 9, 70])
-def test_packed_loss_and_gradients_equal_those_of_single_sentences(few_shapes, longest):
+def test_packed_loss_and_gradients_equal_those_of_single_sentences(few_shapes, on_gpu, longest):
     model, pairs = small_model(), random_pairs(23, longest)
     sentences = list(zip(lists(pairs.source), lists(pairs.target), strict=True))
     logits = torch.cat([textbook_logits(model, source, target) for source, target in sentences])
     labels = torch.tensor([piece for _, target in sentences for piece in [*target, END]])
     smoothed = nn.functional.cross_entropy(logits, labels, reduction="sum", label_smoothing=0.1)
 
-    (loss,), _ = model(model.pack(pairs, few_shapes, False).unpack(), 0.1)
+    (loss,), _ = model(model.pack(pairs, few_shapes, on_gpu).unpack(), 0.1)
     torch.testing.assert_close(loss, nn.functional.cross_entropy(logits, labels, reduction="sum"))
     ours, expected = (torch.autograd.grad(value, list(model.parameters())) for value in (loss, smoothed))
     torch.testing.assert_close(ours, expected, rtol=1e-3, atol=1e-3)

@@ -83,8 +83,8 @@ def test_accumulating_and_running_out_of_memory_keep_the_update(tmp_path, pooled
 
     def limit(model, arguments):
         calls.append(1)
-        # The third call fails after a part of the batch has added its gradient.
-        if len(arguments[0]["labels0"]) > 0.7 * pairs.target_tokens or len(calls) == 3:
+        # The fourth and sixth calls fail after a part of the batch has added its gradient.
+        if len(arguments[0]["labels0"]) > 0.7 * pairs.target_tokens or len(calls) in (4, 6):
             raise torch.OutOfMemoryError
 
     cramped.learner.model.register_forward_pre_hook(limit)

@@ -123,8 +123,9 @@ class Hierarchical(Translator):
         length_ratio: float,
         on_step: Callable[[], None] = lambda: None,
     ) -> list[Hypothesis]:
-        decoding = WordDecoding(self, sources)
-        found = beam_search(decoding, self.limits(sources, length_ratio / float(self.word_length)), settings, on_step)
+        limits = self.limits(sources, length_ratio / float(self.word_length))
+        decoding = WordDecoding(self, sources, int(limits.max()), settings.beam)
+        found = beam_search(decoding, limits, settings, on_step)
         return [
             Hypothesis([symbol for word in each.pieces for symbol in decoding.words[word]], each.score)
             for each in found
@@ -134,11 +135,12 @@ class Hierarchical(Translator):
 class WordDecoding:
     """The outer level of the search, whose tokens number the words that the inner level has proposed."""
 
-    def __init__(self, model: Hierarchical, sources: Ragged) -> None:
+    def __init__(self, model: Hierarchical, sources: Ragged, steps: int, beam: int) -> None:
         memory, places, mask = model.read_sources(sources)
         self.words = list(SPECIAL_WORDS)
         self._model, self._alphabet = model, model.alphabet
         self._state = model.decoder.start(memory, places, mask)
+        self._state.reserve(steps, beam * len(sources))
         self._memory = model.attention.key_value(memory)[places]
         self._steps = 0
 

@@ -28,7 +28,7 @@ class WakeSleep(Inflecting):
         """Samples analyses of a word or more, without dropout."""
         self.dropout.eval()
         try:
-            state = self.start_decoding(sources)
+            state = self.start_decoding(sources, longest, 1)
             rows = torch.arange(len(sources), device=self.expected.device)
             drawn = rows.new_full((len(sources), longest + 1), END)
             tokens = torch.full_like(rows, START)

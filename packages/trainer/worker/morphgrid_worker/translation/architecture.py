@@ -1,7 +1,7 @@
 """What a translator asks of its encoder and decoder. Both work on flat tokens: [tokens, width]."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import torch
 from torch import Tensor, nn
@@ -23,11 +23,22 @@ class DecoderState:
     """[rows, hypotheses, n] What each layer remembers of the output."""
     growth: int
     """How many rows each step adds to that."""
+    _blocks: list[Tensor] = field(default_factory=list)
+    """The flat memory under each of `past`, and a spare one."""
+
+    def reserve(self, steps: int, hypotheses: int) -> None:
+        """Allocates once for a whole search. A GPU's allocator would keep a block of every size that it met."""
+        rows, _, width = self.past[0].shape
+        size = (rows + self.growth * steps) * hypotheses * width
+        self._blocks = list(self.past[0].new_empty(len(self.past) + 1, size))
 
     def advance(self, hypotheses: Tensor, sentences: Tensor | None) -> None:
         """Goes on with these hypotheses and, if some have finished, only these sentences."""
+        blocks = self._blocks
         for layer, past in enumerate(self.past):
-            self.past[layer] = past.new_empty(len(past) + self.growth, len(hypotheses), past.shape[2])
+            shape = torch.Size([len(past) + self.growth, len(hypotheses), past.shape[2]])
+            blocks[layer], blocks[-1] = blocks[-1], blocks[layer]
+            self.past[layer] = blocks[layer][: shape.numel()].view(shape)
             torch.index_select(past, 1, hypotheses, out=self.past[layer][: len(past)])
         if sentences is not None:
             self.memory = [memory[sentences] for memory in self.memory]

@@ -85,15 +85,21 @@ def without_gaps(tags: Ragged) -> Ragged:
     return Ragged(tags.values[present], offsets_of(present.astype(np.int64))[tags.offsets])
 
 
-def arrange(pairs: Pairs, few_shapes: bool, row: int | None, plan: TagPlan = NO_TAGS) -> dict[str, Ints]:
+def arrange(
+    pairs: Pairs, few_shapes: bool, row: int | None, plan: TagPlan = NO_TAGS, coarse: bool = False
+) -> dict[str, Ints]:
     """Gives the layouts `source` and `target0`, and more targets if tags are sentences of their own.
 
     Loss i has `labels{i}` and `weights{i}`; and `places{i}`, unless it predicts after every token.
-    `few_shapes` rounds all sizes up with ignored tokens, so that GPU graphs and compiled CPU kernels are reused.
+    `few_shapes` rounds all sizes up with ignored tokens, so that compiled kernels are reused. A CUDA graph needs every
+    size to be the same, so `coarse` goes further, and makes each a whole number of quarters of the largest.
     Without `row`, each pair has a row to itself.
     """
+    quarter = 8 * math.ceil(round_up(max(pairs.source_tokens, pairs.target_tokens), 4) / 32)
 
     def size_for(count: int) -> int:
+        if coarse:
+            return quarter * math.ceil(count / quarter)
         return round_up(count, 8) if few_shapes else count
 
     source, target = pairs.source.lengths + 1, pairs.target.lengths + 1
@@ -105,7 +111,10 @@ def arrange(pairs: Pairs, few_shapes: bool, row: int | None, plan: TagPlan = NO_
         length = round_up(max(longest, row), 1) if few_shapes else max(longest, row)
         source_slots, target_slots, rows = fill_rows(source, target, length)
     source_size, target_size = size_for(pairs.source_tokens), size_for(pairs.target_tokens)
-    if few_shapes:
+    if coarse:
+        # Half again as many slots as tokens are nearly always enough.
+        rows = math.ceil(max(6, 2 * math.ceil(rows * length / (2 * quarter))) * quarter / length)
+    elif few_shapes:
         rows = round_up(max(rows, math.ceil(max(source_size, target_size) / length)), 4)
     tokens = with_symbol(pairs.source, source_size, END, False, END)
     arrays = lay_out("source", tokens, source, source_slots, (rows, length))

@@ -29,6 +29,11 @@ ARCHITECTURES = {"transformer": TRANSFORMER, "recurrent": RECURRENT}
 LOSS_NAMES = ["", "Tag", "Feature"]
 
 
+def most_steps(source_length: Any, length_ratio: float) -> Any:
+    """Takes a number, or a tensor of them."""
+    return 2 * length_ratio * (source_length + 1) + 10
+
+
 @dataclass(frozen=True)
 class Vocabulary:
     size: int
@@ -137,7 +142,7 @@ class Translator(Model):
 
     def arrange(self, pairs: Pairs, few_shapes: bool, on_gpu: bool) -> dict[str, Ints]:
         row = (GPU_ROW if on_gpu else CPU_ROW) if self.architecture.shares_rows else None
-        return arrange(pairs, few_shapes, row, self.plan)
+        return arrange(pairs, few_shapes, row, self.plan, coarse=on_gpu and self.capturable)
 
     def pack(self, examples: Any, few_shapes: bool, on_gpu: bool) -> Packed:
         return Packed.of(self.arrange(examples, few_shapes, on_gpu))
@@ -224,13 +229,21 @@ class Translator(Model):
         places = ((lengths.cumsum(0) - lengths)[:, None] + columns) * present
         return memory, places, additive_mask(present[:, None, None], memory)
 
-    def start_decoding(self, sources: Ragged) -> SearchState:
+    def start_decoding(self, sources: Ragged, steps: int, beam: int) -> SearchState:
         read = self.read_sources(sources)
-        return SearchState(self, [decoder.start(*read) for decoder in self._searched_decoders()])
+        states = [decoder.start(*read) for decoder in self._searched_decoders()]
+        for state in states:
+            state.reserve(steps, beam * len(sources))
+        return SearchState(self, states)
+
+    def search_bytes(self, source_length: int, length_ratio: float) -> float:
+        """About what a search reserves for one hypothesis: the keys and values of its longest output."""
+        blocks = (self.settings.decoder_layers + 1) * len(self._searched_decoders())
+        return most_steps(source_length, length_ratio) * blocks * 2 * self.embeddings[0].nbytes
 
     def limits(self, sources: Ragged, length_ratio: float) -> Tensor:
         """The most steps that each output may take."""
-        return (2 * length_ratio * torch.as_tensor(sources.lengths + 1, device=self.embeddings.device) + 10).long()
+        return most_steps(torch.as_tensor(sources.lengths, device=self.embeddings.device), length_ratio).long()
 
     @torch.inference_mode()
     def search(
@@ -240,7 +253,8 @@ class Translator(Model):
         length_ratio: float,
         on_step: Callable[[], None] = lambda: None,
     ) -> list[Hypothesis]:
-        return beam_search(self.start_decoding(sources), self.limits(sources, length_ratio), settings, on_step)
+        limits = self.limits(sources, length_ratio)
+        return beam_search(self.start_decoding(sources, int(limits.max()), settings.beam), limits, settings, on_step)
 
     def step(self, tokens: Tensor, state: SearchState) -> Tensor:
         """[hypotheses] -> [hypotheses, ids] log-probabilities of the next token."""

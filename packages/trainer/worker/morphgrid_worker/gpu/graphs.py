@@ -6,9 +6,14 @@ from contextlib import contextmanager
 
 import torch
 
+from ..errors import CaptureFailed
+from .probe import first_line
+
 # PyTorch has one default generator a device, and captures one graph at a time.
 _exclusive = threading.Lock()
 _free_streams: list[torch.cuda.Stream] = []
+# Each graph holds memory, and takes as long to capture as several updates. Any further shape runs eagerly.
+MOST_GRAPHS = 64
 
 
 class Graphs:
@@ -17,6 +22,8 @@ class Graphs:
     def __init__(self, device: torch.device) -> None:
         self._default = torch.cuda.default_generators[device.index or 0]
         self.generator = torch.Generator(device)
+        self.limit = MOST_GRAPHS
+        self._stuck = False
         self._graphs: dict[Hashable, torch.cuda.CUDAGraph] = {}
         # No result lives in a graph's own memory, so all can share it.
         self._pool = torch.cuda.graph_pool_handle()
@@ -31,7 +38,7 @@ class Graphs:
                 shared = self._default.graphsafe_get_state()
                 self._default.graphsafe_set_state(self.generator)
                 try:
-                    if not warm:
+                    if not warm or len(self) >= self.limit:
                         return work()
                     # The allocator cannot give back cached memory in the middle of a capture.
                     if not self._graphs:
@@ -43,20 +50,43 @@ class Graphs:
 
     def _capture(self, work: Callable[[], None]) -> torch.cuda.CUDAGraph:
         graph = torch.cuda.CUDAGraph()
-        graph.capture_begin(self._pool, capture_error_mode="thread_local")
+        cause: Exception | None = None
         try:
-            work()
-        finally:
+            graph.capture_begin(self._pool, capture_error_mode="thread_local")
+            try:
+                work()
+            except Exception as error:
+                cause = error
             graph.capture_end()
-        return graph
+        except Exception as error:
+            self._stuck = True
+            # After an error in the work, ending the capture only says that there was one.
+            raise CaptureFailed(first_line(cause or error)) from cause or error
+        if cause is None:
+            return graph
+        try:
+            if isinstance(cause, torch.OutOfMemoryError):
+                raise cause
+            raise CaptureFailed(first_line(cause)) from cause
+        finally:
+            # Its traceback refers to this frame, and that cycle would keep the tensors alive.
+            del cause
 
     def clear(self) -> None:
         """Frees the graphs and their memory, which must not happen while another job captures."""
+        # A stream that is still capturing would raise a second error, which hides the first.
+        if self._stuck:
+            return
         with _exclusive:
             torch.cuda.current_stream().synchronize()
             self._graphs.clear()
             self._pool = torch.cuda.graph_pool_handle()
             torch.cuda.empty_cache()
+
+
+def free_cached_memory() -> None:
+    with _exclusive:
+        torch.cuda.empty_cache()
 
 
 @contextmanager
@@ -73,6 +103,7 @@ def own_stream(device: torch.device) -> Iterator[None]:
     try:
         with torch.cuda.stream(stream):
             yield
+        free_cached_memory()
     finally:
         with _exclusive:
             _free_streams.append(stream)

@@ -1,0 +1,1 @@
+"""All that concerns GPUs alone: finding them, CUDA graphs, and the self-check."""
