@@ -36,6 +36,11 @@ class CudaGenerator(RealGenerator):
         self.lent = generator
 
 
+class EitherGenerator:
+    def __new__(cls, device=CPU):
+        return RealGenerator() if torch.device(device) == CPU else CudaGenerator()
+
+
 def on_card(tensor):
     with torch._C.DisableTorchFunction():
         return getattr(tensor.untyped_storage(), "on_card", False)
@@ -183,7 +188,7 @@ def simulated_gpu():
     functions = [own for own in torch.autograd.Function.__subclasses__() if own.__module__.startswith("morphgrid")]
     patches = [
         mock.patch.multiple(torch.cuda, **cuda),
-        mock.patch.object(torch, "Generator", lambda where=CPU: (RealGenerator if where == CPU else CudaGenerator)()),
+        mock.patch.object(torch, "Generator", EitherGenerator),
         mock.patch.object(torch.backends.cudnn, "is_acceptable", return_value=False),
         mock.patch.object(device, "find_gpus_once", return_value=Gpus(["Simulated"])),
         mock.patch.object(optimizer, "adamw", fused(optimizer.adamw)),
