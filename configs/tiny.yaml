@@ -1,14 +1,18 @@
-# For a CPU: under a million parameters, and minutes on 50,000 short pairs.
+# For a CPU: about a million parameters, and minutes on 10,000 short pairs.
 model:
   encoderLayers: 2
   decoderLayers: 2
   width: 128
-  feedForward: 256
+  feedForward: 192
   heads: 4
-  dropout: 0 # Too small to overfit in a few epochs. Try 0.1 to 0.3 for longer runs or less data.
+  activation: swiglu
+  rotary: true
+  fixNorm: true
+  dropout: auto
+  wordDropout: auto
 training:
-  maxEpochs: 4
   batchWords: 900
   optimizer: muon
-  learningRate: 0.007
-  warmup: 30
+  learningRate: 0.01
+  warmup: 100
+  weightDecay: auto

@@ -7,8 +7,7 @@ model:
   heads: 4
   dropout: 0.1
 training:
-  maxEpochs: 24
   batchWords: 2000
   optimizer: muon
-  learningRate: 0.007
-  warmup: 50
+  learningRate: 0.01
+  warmup: 100

@@ -1,6 +1,6 @@
 # English to Estonian on about 3,000 interface messages of the Element chat client (Apache-2.0).
-# It shows the whole way through in a few minutes. Runs this short mostly measure which
-# segmentation learns fastest, not which is best.
+# It shows the whole way through in a few minutes. A budget this short mostly measures which segmentation
+# learns fastest. To go on until every run has converged, add --set training.maxEpochs=null.
 name: demo
 extends: tiny
 corpus:
@@ -11,8 +11,9 @@ corpus:
   test: { holdOut: 300 }
 model:
   width: 64
-  feedForward: 128
-  dropout: 0.1
+  feedForward: 96
+  dropout: 0.05
+  wordDropout: 0
 training:
   maxEpochs: 12
   batchWords: 500

@@ -52,7 +52,7 @@ test("translating keeps lines, empty ones too", async () => {
   expect(stdout.split("\n").map(Boolean)).toEqual([true, false, true, false]);
 });
 
-test("compare finds the crippled cell worse, and shows copying and the real model size", async () => {
+test("compare finds the crippled cell behind, and shows copying and the real model size", async () => {
   // With two seeds there is so little to go by that even a large gap can be unclear.
   const project = copyOfFinished();
   await morphgrid(project, "run toy.yaml --set seed=[1,2,3,4]");
@@ -64,7 +64,7 @@ test("compare finds the crippled cell worse, and shows copying and the real mode
     shortfalls: [expect.stringMatching(/of 8,000 merges/)],
   });
   expect(bpe.mean).toBeGreaterThan(bpe.copy + 10);
-  expect(words).toMatchObject({ cell: { segmentation: "<words>" }, verdict: "worse", delta: words.mean - bpe.mean });
+  expect(words).toMatchObject({ cell: { segmentation: "<words>" }, verdict: "behind", delta: words.mean - bpe.mean });
   expect([words.low < words.delta, words.high < 0, words.p < 0.05]).toEqual([true, true, true]);
   const report = await morphgrid(finished, "report toy --out paper");
   expect([report.stdout, report.stderr]).toEqual(["paper/index.html\n", ""]);

@@ -101,9 +101,9 @@ test("further metrics are scored and compared in their own direction", async () 
   expect(run.size).toBeGreaterThan(0.1);
   const [byChrf, byTer] = [await json(project, "compare toy"), await json(project, "compare toy --metric TER")];
   expect([byChrf[3].verdict, byChrf[3].delta < 0, byTer[3].verdict, byTer[3].delta > 0]).toEqual([
-    "worse",
+    "behind",
     true,
-    "worse",
+    "behind",
     true,
   ]);
   expect((await json(project, "compare toy --metric size"))[0].lowerIsBetter).toBe(true);
@@ -120,10 +120,10 @@ test("compare goes along any axis, and sums up wins, ties and losses", async () 
     [1, 2].flatMap(() => [`${TAMIL},volt`, `${TAMIL},${ODD}`]),
   );
   const verdicts = (await json(project, "compare toy")).map(({ verdict }: { verdict: string }) => verdict);
-  const losses = verdicts.filter((verdict: string) => verdict === "worse").length;
+  const behind = verdicts.filter((verdict: string) => verdict === "behind").length;
   for (const option of ["--tally", "--all-pairs"])
     expect(await json(project, `compare toy ${option}`)).toMatchObject([
-      { label: ODD, against: "volt", wins: 0, ties: 2 - losses, losses },
+      { label: ODD, against: "volt", wins: 0, ties: 2 - behind, losses: 0, behind },
     ]);
   expect((await morphgrid(project, "compare toy --along corpos")).stderr).toContain('Did you mean "corpus"?');
 });

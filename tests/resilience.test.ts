@@ -67,7 +67,7 @@ test("killed at 20 random moments, a grid ends with the translations of an unbro
 
 test("Ctrl-C and SIGTERM stop cleanly, SIGKILL orphans nothing, and cancel stops a detached run", async (context) => {
   need(context, existsSync("/proc/self/task"), "Linux's /proc");
-  const project = toyProject({ ...STUDY, training: { ...STUDY.training, maxEpochs: 999, patience: 999 } });
+  const project = toyProject({ ...STUDY, training: { ...STUDY.training, maxEpochs: 999 } });
   const training = async () =>
     (await json(project, "status toy")).some((run: { status: string }) => run.status === "running");
   for (const signal of ["SIGINT", "SIGTERM", "SIGKILL"] as const) {

@@ -8,7 +8,7 @@ import { canStartSlurm, startSlurm } from "./support/slurm.ts";
 
 const STUDY = {
   segmentation: { ...TOY.segmentation, dropout: 0.1 },
-  training: { ...TOY.training, maxEpochs: 20, batchWords: 100, patience: 99 },
+  training: { ...TOY.training, maxEpochs: 20, batchWords: 100 },
   grid: { seed: [1, 2] },
 };
 const FILES = { "cluster.yaml": ["partition: main", "time: 0:20:00", "pollSeconds: 0.5"] };

@@ -44,8 +44,8 @@ export function toyPairs(count: number): string[] {
 export const TOY = {
   corpus: { source: "en", target: "fi", train: "train.tsv", dev: { holdOut: 30 }, test: { holdOut: 60 } },
   segmentation: { method: "bpe", merges: 30 },
-  model: { encoderLayers: 1, decoderLayers: 1, width: 32, feedForward: 64, heads: 2, dropout: 0.1 },
-  training: { maxEpochs: 2, batchWords: 200, learningRate: 0.02 },
+  model: { encoderLayers: 1, decoderLayers: 1, width: 32, feedForward: 64, heads: 2, dropout: 0.1, wordDropout: 0 },
+  training: { maxEpochs: 2, batchWords: 200, learningRate: 0.02, weightDecay: 0 },
   decoding: { beam: 2 },
 };
 

@@ -35,7 +35,9 @@ boundaries() { npx tsx tools/benchmarks/boundaries.ts "$data"; }
 
 training() {
   install_peers
-  morphgrid job write finnish-segmentation dropout/seed1 --set corpus.size=15000 --set training.precision=fp32 --out "$scratch/job"
+  # Joey NMT has no SwiGLU or rotary positions, and the two must have one architecture.
+  morphgrid job write finnish-segmentation dropout/seed1 --set corpus.size=15000 --set training.precision=fp32 \
+    --set "model={activation: relu, feedForward: 256, rotary: false, dropout: 0, wordDropout: 0}" --out "$scratch/job"
   $python tools/benchmarks/joey.py "$scratch/job"
 }
 

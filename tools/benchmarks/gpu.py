@@ -21,8 +21,8 @@ from morphgrid_worker.gpu.graphs import own_stream
 from morphgrid_worker.gpu.paths import GpuPath
 from morphgrid_worker.job import DecodingSettings, Job
 from morphgrid_worker.synthetic import write_corpus, write_job
+from morphgrid_worker.translation.decode import translate_all
 from morphgrid_worker.translation.task import TranslationTask
-from morphgrid_worker.translation.translate import translate_all
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 UPDATES_PER_EPOCH = 100
@@ -33,12 +33,13 @@ PIECES = 4003
 def read_preset(name: str) -> dict[str, dict[str, Any]]:
     """Presets are two levels of plain keys, so this needs no YAML library."""
     text = (CONFIGS / f"{name}.yaml").read_text()
-    return {
-        group: {
-            key: value if value.isalpha() else json.loads(value) for key, value in re.findall(r"(\w+): (\S+)", body)
-        }
-        for group, body in re.findall(r"^(\w+):\n((?:  .*\n)+)", text, re.MULTILINE)
-    }
+    parent = re.search(r"^extends: (\w+)", text, re.MULTILINE)
+    settings = read_preset(parent[1]) if parent else {}
+    for group, body in re.findall(r"^(\w+):\n((?:  .*\n)+)", text, re.MULTILINE):
+        for key, value in re.findall(r"(\w+): (\S+)", body):
+            is_text = value.isalpha() and value not in ("true", "false")
+            settings.setdefault(group, {})[key] = value if is_text else json.loads(value)
+    return settings
 
 
 def write_jobs(folder: Path, preset: str, runs: int, epochs: int = 1000, **model: object) -> list[Path]:

@@ -24,9 +24,9 @@ from morphgrid_worker.device import choose_device
 from morphgrid_worker.dispatch import start_training
 from morphgrid_worker.job import DecodingSettings, Job
 from morphgrid_worker.translation.corpus import Corpus, Pairs
+from morphgrid_worker.translation.decode import translate_all
 from morphgrid_worker.translation.task import load_translator
 from morphgrid_worker.translation.transformer import sinusoids
-from morphgrid_worker.translation.translate import translate_all
 from morphgrid_worker.translation.translator import Translator
 
 # Without a length penalty, since the two toolkits define it differently.
@@ -143,7 +143,7 @@ def copy_weights(ours: Translator, joey: Any) -> None:
 
 
 def train_ours(folder: Path, spec: dict[str, Any], optimizer: str) -> tuple[float, dict[str, Any]]:
-    """One epoch. The time includes four validations, which Joey is spared."""
+    """One epoch. The time includes validation, which Joey is spared."""
     folder.mkdir()
     spec = {**spec, "training": {**spec["training"], "maxEpochs": 1, "optimizer": optimizer}}
     training = start_training(Job(folder, lambda event: None), spec, choose_device("cpu"))

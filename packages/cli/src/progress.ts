@@ -21,9 +21,9 @@ function permanentLine(event: RunEvent): string | undefined {
 
 function liveLines(clock: TimeLeft, withBars: boolean): string[] {
   if (clock.running.size === 0) return [];
-  const steps = [...clock.running.values()].slice(0, MAX_LIVE_LINES).map(({ step, fraction }) => {
+  const steps = [...clock.running.values()].slice(0, MAX_LIVE_LINES).map(({ step, fraction, detail }) => {
     const bar = "█".repeat(Math.round(BAR_WIDTH * fraction)).padEnd(BAR_WIDTH, "░");
-    return `${withBars ? bar : "running"} ${step.label} ${Math.floor(100 * fraction)}%${timeLeft(clock.ofStep(step.key))}`;
+    return `${withBars ? bar : "running"} ${step.label} ${Math.floor(100 * fraction)}%${detail ? ` (${detail})` : ""}${timeLeft(clock.ofStep(step.key))}`;
   });
   return [...steps, `${clock.ended} of ${clock.planned} steps${timeLeft(clock.ofAll())}`];
 }

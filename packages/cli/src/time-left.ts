@@ -7,6 +7,7 @@ interface Running {
   /** A resumed step does not start at 0, so speed is measured from its first report. */
   first?: { time: number; fraction: number };
   fraction: number;
+  detail?: string;
 }
 
 /** Follows a run's events, and projects how long its steps will take. Times are in seconds. */
@@ -37,6 +38,7 @@ export class TimeLeft {
     else if (running) {
       running.first ??= { time: this.now(), fraction: event.fraction };
       running.fraction = event.fraction;
+      running.detail = event.detail;
     }
     if (event.type === "finished")
       this.#durations.set(step.kind, [...(this.#durations.get(step.kind) ?? []), event.seconds]);

@@ -6,11 +6,11 @@ import { settingsOf } from "./steps/kinds.ts";
 import type { Step } from "./steps/step.ts";
 
 export interface TimeEstimate {
-  /** Of training, one run after another, if none stops early. */
+  /** Of training, one run after another. */
   seconds: number;
   /** The device that the recorded runs used. */
   device: string;
-  /** Runs left out, since no model of their size has been recorded or their corpus is not there. */
+  /** Runs left out, since no like run has been recorded or their corpus is not there. */
   unknown: number;
 }
 
@@ -19,6 +19,8 @@ interface Pace {
   encoding: string;
   device: string;
   secondsPerCharacter: number;
+  /** If it converged: its epochs times the root of its characters, which changes little with the corpus's size. */
+  effort?: number;
 }
 
 /** How a corpus is segmented, whichever corpus it is. */
@@ -33,6 +35,10 @@ function encodingOf(train: Step | StoredStep, find: (key: string) => Step | Stor
   ]);
 }
 
+function sizesOf(model: object): string {
+  return canonicalJson({ ...model, dropout: 0, wordDropout: 0 });
+}
+
 function corpusKey(encode?: Step | StoredStep): string {
   return encode?.inputs.original ?? encode?.inputs.corpus ?? "";
 }
@@ -43,8 +49,10 @@ function recordedPaces(database: Database): Pace[] {
     const corpus = find(corpusKey(find(train.inputs.encode)))?.facts as CorpusFacts | undefined;
     if (!corpus || train.settings.round) return [];
     const secondsPerCharacter = train.seconds / (corpus.characters * Number(train.facts.epochs));
-    const model = canonicalJson({ ...settingsOf("train", train).model, dropout: 0 });
-    return [{ model, encoding: encodingOf(train, find), device: String(train.facts.device), secondsPerCharacter }];
+    const { device, epochs, stoppedEarly, stillImproving } = train.facts;
+    const effort = stoppedEarly && !stillImproving ? Number(epochs) * Math.sqrt(corpus.characters) : undefined;
+    const model = sizesOf(settingsOf("train", train).model);
+    return [{ model, encoding: encodingOf(train, find), device: String(device), secondsPerCharacter, effort }];
   });
   // The newest run says best which hardware the user has now.
   return paces.filter((pace) => pace.device === paces[0].device);
@@ -91,16 +99,18 @@ export async function estimateTime(
     const characters = await sizeOf(store, corpus);
     for (const train of group) {
       const { model, training, round } = settingsOf("train", train);
-      const sameModel = byModel.get(canonicalJson({ ...model, dropout: 0 }));
-      if (!sameModel || characters === undefined) {
+      const sameModel = (byModel.get(sizesOf(model)) ?? []).filter(({ effort }) => training.maxEpochs || effort);
+      if (sameModel.length === 0 || characters === undefined) {
         estimate.unknown++;
         continue;
       }
       const encoding = encodingOf(train, (key) => steps.get(key));
-      const alike = sameModel.filter((pace) => pace.encoding === encoding);
-      const pace = mean((alike.length > 0 ? alike : sameModel).map(({ secondsPerCharacter }) => secondsPerCharacter));
+      const sameEncoding = sameModel.filter((pace) => pace.encoding === encoding);
+      const alike = sameEncoding.length > 0 ? sameEncoding : sameModel;
+      const pace = mean(alike.map(({ secondsPerCharacter }) => secondsPerCharacter));
+      const epochs = training.maxEpochs ?? mean(alike.map(({ effort = 0 }) => effort)) / Math.sqrt(characters);
       const left = 1 - (store.workspace(train.key).read("progress")?.fraction ?? 0);
-      estimate.seconds += (pace * characters * training.maxEpochs * left) / (round?.of ?? 1);
+      estimate.seconds += (pace * characters * epochs * left) / (round?.of ?? 1);
     }
   }
   return estimate;

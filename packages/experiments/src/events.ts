@@ -4,7 +4,7 @@ import type { Step } from "./steps/step.ts";
 export type RunEvent =
   | { type: "planned"; steps: readonly Step[]; total: number }
   | { type: "started"; step: Step }
-  | { type: "progress"; step: Step; fraction: number }
+  | { type: "progress"; step: Step; fraction: number; detail?: string }
   | { type: "finished"; step: Step; seconds: number; summary?: string }
   | { type: "failed"; step: Step; message: string }
   /** Neither done nor failed: stopped, or done by another process. */

@@ -6,6 +6,7 @@ import {
   CODEC_FILE,
   MODEL_FILE,
   RESULT_FILE,
+  STATE_FILE,
   type TrainingResult,
   workerPath,
   writeTrainingJob,
@@ -54,7 +55,9 @@ export async function collectJobFolder(folder: string, store: AttemptContext["st
     kind: "train",
     settings: {
       task: job.task === "train" ? undefined : job.task,
-      ...Object.fromEntries(["model", "variant", "training", "tagging", "seed"].map((key) => [key, job[key]])),
+      ...Object.fromEntries(
+        ["model", "variant", "training", "tagging", "metric", "seed"].map((key) => [key, job[key]]),
+      ),
     },
   };
   if (stepKey("train", step.settings, step.inputs) !== step.key) {
@@ -66,7 +69,8 @@ export async function collectJobFolder(folder: string, store: AttemptContext["st
   }
   store.create();
   const out = store.scratch();
-  for (const name of [RESULT_FILE, MODEL_FILE, CODEC_FILE]) cpSync(join(folder, name), join(out, name));
+  for (const name of [RESULT_FILE, MODEL_FILE, CODEC_FILE, STATE_FILE])
+    ifPresent(() => cpSync(join(folder, name), join(out, name)));
   await publishStep(store, step, out, describeTraining(result));
   updateDatabase(store);
   return step.label;

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { baseLanguage, direction, type FileRef } from "@morphgrid/corpora";
-import { defaultTokenizer, furtherMetrics, type ScoringSettings } from "@morphgrid/evaluation";
+import { builtInMetric, defaultTokenizer, furtherMetrics, type ScoringSettings } from "@morphgrid/evaluation";
 import { scoreRole } from "@morphgrid/store";
 import { type AnnotationSettings, mapAnnotationFiles } from "@morphgrid/tagging";
 import { TRANSLATORS } from "@morphgrid/trainer";
@@ -14,6 +14,13 @@ import type { ScoreSettings } from "./steps/score.ts";
 
 export function scoreSettingsOf({ corpus, settings }: TranslationCell): ScoringSettings {
   return { tokenize: settings.scoring.tokenize ?? defaultTokenizer(baseLanguage(direction(corpus).target)) };
+}
+
+/** The experiment's metric as the worker computes it on dev. It knows BLEU and chrF; chrF++ stands in for any other. */
+export function validationMetricOf(cell: TranslationCell): string {
+  const metric = cell.settings.scoring.metric.replace(/^lemma-/, "");
+  if (metric === "bleu") return ["char", "zh"].includes(scoreSettingsOf(cell).tokenize) ? "bleu-characters" : metric;
+  return metric !== "ter" && builtInMetric(metric) ? metric : "chrf++";
 }
 
 interface Inputs {

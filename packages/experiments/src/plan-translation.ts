@@ -13,7 +13,7 @@ import { type DecodingSettings, describeModel, TRANSLATORS, type TrainingJob } f
 import type { Cell } from "./file/load.ts";
 import { ownMetrics } from "./file/metrics.ts";
 import type { TranslationCell } from "./file/translation.ts";
-import { planEvaluation, scoreSettingsOf } from "./plan-evaluation.ts";
+import { planEvaluation, scoreSettingsOf, validationMetricOf } from "./plan-evaluation.ts";
 import { planGeneration } from "./plan-generation.ts";
 import { planSegmenters } from "./plan-segmenters.ts";
 import { planTags } from "./plan-tags.ts";
@@ -83,7 +83,12 @@ export function planTranslation(planner: Planner, experiment: string, cell: Cell
       targetTags: encoded.target,
     },
   );
-  const job = { ...describeModel(model, kind), training, tagging: tagLearning(tagging) };
+  const job = {
+    ...describeModel(model, kind),
+    training,
+    metric: validationMetricOf(cell),
+    tagging: tagLearning(tagging),
+  };
   const curriculum = curriculumOf(tagging);
   const annotated = { sourceTags: encoded.source, targetTags: tags.target.annotate };
   const review = curriculum && { ...curriculum, ...annotated };

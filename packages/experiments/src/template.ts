@@ -47,8 +47,9 @@ corpus:
   dev: ${inline(dev)}
   test: ${inline(test)}
 
+# Every run trains until it has converged: until doubling its training would gain under 1 point on dev.
 training:
-  # maxEpochs: 10 # Raise this if the runs are marked as still improving.
+  # maxEpochs: 10 # A quick first look. Take it out again, and the runs go on from where they stopped.
 
 # Any setting can be an axis: a list of values, or a map of label to value.
 grid:

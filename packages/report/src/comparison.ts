@@ -26,6 +26,12 @@ import {
 } from "./study.ts";
 
 export const WITHIN_NOISE = "within the noise of seeds and test set";
+export const PROVISIONAL_NOTE =
+  "Ahead and behind are beyond the noise at this budget, but one of the two cells has not converged.";
+
+/** In the order in which a summary gives them. `ahead` and `behind` hold only at the budget that the runs had. */
+export const VERDICTS = ["baseline", "better", "worse", "ahead", "behind", "unclear"] as const;
+export type Verdict = (typeof VERDICTS)[number];
 
 export interface Judgement {
   /** The difference from the baseline, with its interval and p-value, corrected for the number of comparisons. */
@@ -33,11 +39,15 @@ export interface Judgement {
   low: number | null;
   high: number | null;
   p: number | null;
-  verdict: "baseline" | "better" | "worse" | "unclear";
-  /** Why the verdict is unclear. */
+  verdict: Verdict;
+  /** Why the verdict is unclear, or only ahead or behind. */
   reason: string | null;
   /** For a difference within the noise: the seeds to add to both cells for a verdict, if up to 100 would give one. */
   moreSeeds: number | null;
+}
+
+export function isProvisional({ verdict }: Judgement): boolean {
+  return verdict === "ahead" || verdict === "behind";
 }
 
 export interface Comparison extends Judgement {
@@ -128,6 +138,19 @@ export function readCells(study: Study, metric: string): Map<string, CellResults
   );
 }
 
+function isStillImproving({ results }: CellResults): boolean {
+  return results.some((result) => result.stillImproving);
+}
+
+/** For a difference beyond the noise. It may be one of learning speed alone, unless both cells have converged. */
+function decide(cell: CellResults, baseline: CellResults, delta: number): Pick<Judgement, "verdict" | "reason"> {
+  const leads = delta > 0 !== cell.lowerIsBetter;
+  const [own, other] = [cell, baseline].map(isStillImproving);
+  if (!own && !other) return { verdict: leads ? "better" : "worse", reason: null };
+  const reason = own && other ? "neither has converged" : `${own ? "it" : "the baseline"} has not converged`;
+  return { verdict: leads ? "ahead" : "behind", reason };
+}
+
 export function judge(cell: CellResults, baseline: CellResults | undefined, comparisons: number): Judgement {
   const open = {
     delta: null,
@@ -151,8 +174,7 @@ export function judge(cell: CellResults, baseline: CellResults | undefined, comp
   const seeds = Math.min(cell.system.seeds, baseline.system.seeds);
   if (seeds < 2) return { ...open, delta, reason: "one seed cannot show how much runs vary; use two or more" };
   const inference = compareSystems(cell.system, baseline.system, comparisons);
-  if (inference.p < SIGNIFICANCE)
-    return { ...open, delta, ...inference, verdict: delta > 0 !== cell.lowerIsBetter ? "better" : "worse" };
+  if (inference.p < SIGNIFICANCE) return { ...open, delta, ...inference, ...decide(cell, baseline, delta) };
   const needed = seedsToSettle(cell.system, baseline.system, comparisons);
   return {
     ...open,
@@ -197,7 +219,7 @@ export function compareCells(study: Study, metric: string, baseline = study.reco
       scores,
       copy,
       missing,
-      stillImproving: results.some((result) => result.stillImproving),
+      stillImproving: isStillImproving(cell),
       shortfalls: [...new Set(results.flatMap((result) => result.shortfalls))],
       ...meanEffort(results),
     };

@@ -35,7 +35,7 @@ function modelsTable(study: Study, cells: readonly Cell[]): Table {
     ]),
     cells: cells.map(({ labels }) => labels),
     notes: [
-      "Means over seeds. The best epoch has the lowest dev loss. Speed depends on the machine and on what else it ran.",
+      "Means over seeds. The best epoch is that of the weights chosen on dev. Speed depends on the machine and on what else it ran.",
       ...(shown.length > 0 ? ["The other figures are on dev. KL and losses are in nats a word."] : []),
     ],
   };

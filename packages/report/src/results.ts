@@ -6,7 +6,7 @@ import { fixed, type Table, whole } from "./table.ts";
 
 export const STILL_IMPROVING = "still improving";
 export const STILL_IMPROVING_NOTE =
-  "Still improving: dev loss fell by over 1% in the last quarter of training, so more epochs may change the ranking.";
+  "Still improving: training ended before convergence, so more of it may change the ranking. Without training.maxEpochs, runs go on until they converge.";
 
 export const COLLAPSED = "posterior collapsed";
 
@@ -20,12 +20,15 @@ export interface RunResult {
   /** Why the run failed, or how far it is. */
   detail: string | null;
   stillImproving: boolean;
+  /** The points that doubling the training would add on dev, as far as the curve shows. */
+  expectedGain: number | null;
+  epochs: number | null;
   /** On dev, a word, for the chosen weights. Losses cannot be compared across cells. */
   wordLoss: number | null;
   tagLoss: number | null;
   tagAccuracy: number | null;
   parameters: number | null;
-  /** Where dev loss was lowest. */
+  /** Of the chosen weights. */
   bestEpoch: number | null;
   /** Where a segmenter is smaller than the settings say, or a model's latent variables collapsed. */
   shortfalls: string[];
@@ -38,6 +41,8 @@ export function readResult(study: Study, run: RunRecord, metrics: readonly strin
   const factsOf = (role: string): Record<string, unknown> => study.manifest(run.steps[role])?.facts ?? {};
   const trained = factsOf("train") as {
     stillImproving?: boolean;
+    expectedGain?: number;
+    epochs?: number;
     devLoss?: number;
     devTagLoss?: number;
     devTagAccuracy?: number;
@@ -56,6 +61,8 @@ export function readResult(study: Study, run: RunRecord, metrics: readonly strin
     ...Object.fromEntries(scores.map(({ metric, value }) => [metric, value ?? null])),
     detail,
     stillImproving: trained.stillImproving ?? false,
+    expectedGain: trained.expectedGain ?? null,
+    epochs: trained.epochs ?? null,
     wordLoss: trained.devLoss ?? null,
     tagLoss: trained.devTagLoss ?? null,
     tagAccuracy: trained.devTagAccuracy ?? null,

@@ -1,6 +1,6 @@
 import { canonicalJson, groupBy, InputError, mean, plural } from "@morphgrid/common";
 import { scaleOf } from "@morphgrid/evaluation";
-import { type Comparison, type Judgement, judge, readCells } from "./comparison.ts";
+import { type Comparison, type Judgement, judge, PROVISIONAL_NOTE, readCells } from "./comparison.ts";
 import { describeLabels, digitsOf, labelsOf, type Study } from "./study.ts";
 import { signed, type Table } from "./table.ts";
 
@@ -12,6 +12,9 @@ export interface Tally {
   /** Tested, and within the noise. */
   ties: number;
   losses: number;
+  /** Beyond the noise, but with a cell that has not converged. */
+  ahead: number;
+  behind: number;
   /** For lack of runs or seeds. */
   untested: number;
   /** Of the tested comparisons. */
@@ -31,6 +34,8 @@ function tallyOf(label: string, against: string, judgements: readonly Judgement[
     wins: count("better"),
     ties: count("unclear") - untested,
     losses: count("worse"),
+    ahead: count("ahead"),
+    behind: count("behind"),
     untested,
     meanDelta,
   };
@@ -73,7 +78,8 @@ export function tallyAllPairs(study: Study, metric: string, axis: string): Tally
 }
 
 export function tallyTable(tallies: readonly Tally[], metric: string): Table {
-  const counts = ["wins", "ties", "losses", "untested"] as const;
+  const provisional = tallies.some(({ ahead, behind }) => ahead + behind > 0) ? (["ahead", "behind"] as const) : [];
+  const counts = ["wins", "ties", "losses", ...provisional, "untested"] as const;
   const total = tallies.reduce((all, tally) => counts.reduce((sum, name) => sum + tally[name], all), 0);
   return {
     columns: [
@@ -85,6 +91,7 @@ export function tallyTable(tallies: readonly Tally[], metric: string): Table {
     rows: tallies.map((tally) => [tally.label, tally.against, ...counts.map((name) => tally[name]), tally.meanDelta]),
     notes: [
       `A tie is a difference within the noise, corrected for ${plural(total, "comparison")}. Untested ones lack runs or seeds.`,
+      ...(provisional.length > 0 ? [PROVISIONAL_NOTE] : []),
     ],
   };
 }

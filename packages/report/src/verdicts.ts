@@ -1,12 +1,12 @@
 import { groupBy, plural } from "@morphgrid/common";
 import { scaleOf } from "@morphgrid/evaluation";
 import type { ExperimentRecord } from "@morphgrid/store";
-import { type Comparison, WITHIN_NOISE } from "./comparison.ts";
+import { type Comparison, isProvisional, PROVISIONAL_NOTE, VERDICTS, WITHIN_NOISE } from "./comparison.ts";
 import { layoutOf } from "./layout.ts";
 import { STILL_IMPROVING, STILL_IMPROVING_NOTE } from "./results.ts";
 import { describeLabels, digitsOf } from "./study.ts";
 import { fixed, pValue, signed, type Table } from "./table.ts";
-import { tallyComparisons } from "./tally.ts";
+import { type Tally, tallyComparisons } from "./tally.ts";
 
 /** More sentences than this are not read. The tables have the rest. */
 const MOST_SENTENCES = 12;
@@ -27,7 +27,7 @@ export function comparisonTable({ axes }: ExperimentRecord, rows: readonly Compa
   const noisy = rows.some(({ reason }) => reason === WITHIN_NOISE);
   const family = comparisons > 1 ? `, corrected for ${plural(comparisons, "comparison")}` : "";
   const unclear = groupBy(
-    rows.filter((row) => row.reason),
+    rows.filter(({ verdict }) => verdict === "unclear"),
     (row) => row.reason,
   );
   return {
@@ -70,6 +70,7 @@ export function comparisonTable({ axes }: ExperimentRecord, rows: readonly Compa
             "More seeds, for both cells, would give a verdict if delta stays as it is. Too many is over 100: that takes a larger test set.",
           ]
         : []),
+      ...(rows.some(isProvisional) ? [PROVISIONAL_NOTE] : []),
       ...(rows.some((row) => row.stillImproving) ? [STILL_IMPROVING_NOTE] : []),
     ],
   };
@@ -78,15 +79,21 @@ export function comparisonTable({ axes }: ExperimentRecord, rows: readonly Compa
 function verdictSentence(row: Comparison): string {
   const [cell, baseline] = [describeLabels(row.cell), describeLabels(row.baseline)];
   const amount = `${Math.abs(row.delta ?? 0).toFixed(digitsOf(row.metric) - 1)} ${scaleOf(row.metric).label}`;
-  const caveat = row.stillImproving ? " It was still improving when training ended." : "";
-  if (row.verdict !== "unclear") return `${cell} is ${row.verdict} than ${baseline}, by ${amount}.${caveat}`;
+  if (isProvisional(row))
+    return `${cell} is ${amount} ${row.verdict === "ahead" ? "ahead of" : "behind"} ${baseline} at this budget, but ${row.reason}.`;
+  if (row.verdict !== "unclear") return `${cell} is ${row.verdict} than ${baseline}, by ${amount}.`;
   if (row.reason !== WITHIN_NOISE) return `${cell} against ${baseline} is unclear: ${row.reason}.`;
-  const ahead = (row.delta ?? 0) > 0 !== row.lowerIsBetter;
   const remedy =
     row.moreSeeds === null
       ? "Only a larger test set could settle it."
       : `${plural(row.moreSeeds, "more seed")} might settle it.`;
-  return `${cell} is ${amount} ${ahead ? "ahead of" : "behind"} ${baseline}, which is ${WITHIN_NOISE}. ${remedy}`;
+  return `${cell} scores ${amount} ${(row.delta ?? 0) > 0 ? "above" : "below"} ${baseline}, which is ${WITHIN_NOISE}. ${remedy}`;
+}
+
+function tallySentence({ label, against, wins, ties, losses, ahead, behind, untested }: Tally): string {
+  const open = untested > 0 ? `, with ${untested} not tested yet` : "";
+  const provisional = ahead + behind > 0 ? ` Before convergence, it is ahead in ${ahead} and behind in ${behind}.` : "";
+  return `Against ${against}, ${label} wins ${wins}, ties ${ties} and loses ${losses}${open}.${provisional}`;
 }
 
 /** The results in plain words: sums over groups if there are any, then the clear verdicts, largest first, then the others. */
@@ -94,19 +101,15 @@ export function verdictSentences(record: ExperimentRecord, rows: readonly Compar
   const compared = rows.filter(({ verdict }) => verdict !== "baseline");
   if (compared.length === 0) return ["There is nothing to compare: every cell is its own baseline."];
   const { series, groups } = layoutOf(record);
-  const sums = (groups.length > 0 ? tallyComparisons(rows, series) : []).map(
-    ({ label, against, wins, ties, losses, untested }) =>
-      `Against ${against}, ${label} wins ${wins}, ties ${ties} and loses ${losses}${untested > 0 ? `, with ${untested} not tested yet` : ""}.`,
-  );
-  const rank = (row: Comparison): number => ["better", "worse", "unclear"].indexOf(row.verdict);
+  const sums = (groups.length > 0 ? tallyComparisons(rows, series) : []).map(tallySentence);
+  const rank = (row: Comparison): number => VERDICTS.indexOf(row.verdict);
   const ordered = compared.toSorted((a, b) => rank(a) - rank(b) || Math.abs(b.delta ?? 0) - Math.abs(a.delta ?? 0));
-  const rest = ordered.slice(MOST_SENTENCES);
-  const count = (verdict: string): number => rest.filter((row) => row.verdict === verdict).length;
+  const rest = [...groupBy(ordered.slice(MOST_SENTENCES), ({ verdict }) => verdict)].map(
+    ([verdict, { length }]) => `${length} ${length === 1 ? "is" : "are"} ${verdict}`,
+  );
   return [
     ...sums.slice(0, MOST_SENTENCES),
     ...ordered.slice(0, MOST_SENTENCES).map(verdictSentence),
-    ...(rest.length > 0
-      ? [`Of the other cells, ${count("better")} are better, ${count("worse")} worse and ${count("unclear")} unclear.`]
-      : []),
+    ...(rest.length > 0 ? [`Of the other cells, ${new Intl.ListFormat("en-GB").format(rest)}.`] : []),
   ];
 }

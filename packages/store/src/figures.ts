@@ -33,6 +33,7 @@ export const figureSchema = z.strictObject({
     .describe("The labels to draw, by axis"),
   series: z.string().optional().describe("For scores: the axis that gets colours. By default, the baseline's"),
   x: z.enum(["epoch", "time"]).optional().describe("For curves"),
+  y: z.enum(["score", "loss"]).optional().describe("For curves: the dev score, by default, or the dev loss"),
   lines: z
     .enum(["cells", "frequency", "pos"])
     .optional()
@@ -43,6 +44,6 @@ export const figureSchema = z.strictObject({
 
 export type FigureSettings = z.infer<typeof figureSchema>;
 
-export function figureName({ name, kind, x }: FigureSettings): string {
-  return name ?? (x === "time" ? `${kind}-time` : kind);
+export function figureName({ name, kind, x, y }: FigureSettings): string {
+  return name ?? `${kind}${y === "loss" ? "-loss" : ""}${x === "time" ? "-time" : ""}`;
 }

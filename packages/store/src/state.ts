@@ -14,8 +14,9 @@ export function stepState(store: Store, key: string): State {
   if (store.hasFiles(key)) return { status: "done" };
   const workspace = store.workspace(key);
   const kind = kindOf(key);
-  const fraction = workspace.read("progress")?.fraction;
-  const progress = fraction === undefined ? kind : `${kind} ${Math.floor(100 * fraction)}%`;
+  const { fraction, detail } = workspace.read("progress") ?? {};
+  const share = fraction === undefined ? kind : `${kind} ${Math.floor(100 * fraction)}%`;
+  const progress = detail ? `${share} (${detail})` : share;
   if (workspace.isClaimed()) return { status: "running", step: key, detail: progress };
   const failure = workspace.read("failure");
   if (failure) return { status: "failed", step: key, detail: `${kind}: ${failure.message}` };

@@ -6,7 +6,7 @@ export const LOG_FILE = "log.txt";
 
 /** Small files that tell other commands how an unfinished step stands. */
 interface Notes {
-  progress: { fraction: number };
+  progress: { fraction: number; detail?: string };
   failure: { message: string };
   /** The Slurm job that is to do the step. `id` is missing while sbatch has not answered. */
   submission: {

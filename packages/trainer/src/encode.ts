@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { InputError, IntList, isBlank, readLineBatches, readLines, writeJson } from "@morphgrid/common";
 import { corpusFile, countWords, type Part, SIDES, type Side, tokenize } from "@morphgrid/corpora";
-import type { WordCounts } from "@morphgrid/segmentation";
+import { joinTokens, markWords, type WordCounts } from "@morphgrid/segmentation";
 import {
   type AnnotatedSentence,
   asLemmas,
@@ -12,11 +12,11 @@ import {
 } from "@morphgrid/tagging";
 import { writeCodec } from "./codec.ts";
 import { Lexicon } from "./lexicon.ts";
-import { writeNpy } from "./npy.ts";
+import { Ragged, writeNpy } from "./npy.ts";
 import { openSegmenter, type SideSegmenter } from "./side-segmenter.ts";
 import { Vocabulary } from "./vocabulary.ts";
 
-/** Attention is quadratic, so a longer dev sentence is left out of the dev loss (but still scored). */
+/** Attention is quadratic, so a longer dev sentence is left out of validation (but still scored). */
 const MAX_DEV_CHARACTERS = 3000;
 
 export interface EncodingFacts {
@@ -68,6 +68,16 @@ async function writeTags(
   for (const [layer, ids] of layers.entries()) writeNpy(folder, `${name}.tags${layer}`, ids.view());
 }
 
+/** The worker scores its translations of dev from code points, with a space after every word. */
+function writeTexts(folder: string, name: string, texts: readonly (readonly string[])[]): void {
+  const spelt = new Ragged();
+  for (const tokens of texts) {
+    const text = tokens.map((token) => joinTokens(token) + (token.endsWith("@@") ? "" : " ")).join("");
+    spelt.add(Array.from(text, (character) => character.codePointAt(0) as number));
+  }
+  spelt.write(folder, name);
+}
+
 /** So that batches hold the same sentences as in cells that train on these words themselves. */
 async function writeWordCounts(corpus: string, folder: string): Promise<void> {
   const counts = new IntList();
@@ -116,6 +126,7 @@ export async function encodeCorpus(
     (await lexicon.readTraining(read("train"))).write(folder, `train.${name}`);
     lexicon.readHeldOut(heldOut).write(folder, `dev.${name}`);
     lexicon.write(folder, name);
+    if (side === "target") writeTexts(folder, `dev.${name}.text`, heldOut.map(markWords));
     const size = vocabulary.tokens.length;
     const coder = tags && (await TagCoder.learn(read("train"), tags.type, tags.noise));
     if (coder) {
@@ -136,6 +147,11 @@ export async function encodeCorpus(
   vocabulary.reserve((target.coder?.sizes ?? []).map((_, layer) => `task ${layer + 1}`));
   const unfinished = vocabulary.tokens.slice(0, target.size).flatMap((token, id) => (token.endsWith("@@") ? id : []));
   writeNpy(folder, "target.unfinished", Int32Array.from(unfinished));
+  writeTexts(
+    folder,
+    "pieces",
+    vocabulary.tokens.map((_, id) => vocabulary.decode([id])),
+  );
   const source = await encodeSide("source");
   const sizes = {
     vocabulary: vocabulary.tokens.length,

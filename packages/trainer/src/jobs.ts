@@ -1,6 +1,6 @@
 import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import { joinLines, readLines, writeJson } from "@morphgrid/common";
+import { joinLines, mapValues, readLines, writeJson } from "@morphgrid/common";
 import type { AnnotatedSentence, TagLearning } from "@morphgrid/tagging";
 import { CODEC_FILE, Codec } from "./codec.ts";
 import type { ModelDescription } from "./models.ts";
@@ -11,8 +11,10 @@ import type { RunJob } from "./workers.ts";
 
 export const MODEL_FILE = "model.safetensors";
 export const RESULT_FILE = "result.json";
+/** What a longer run, or the next round of a curriculum, goes on from. */
+export const STATE_FILE = "state.safetensors";
 export const CHECKPOINT_FOLDER = "checkpoints";
-const JOB_FORMAT = 1;
+const JOB_FORMAT = 2;
 /** The worker reads this as a sentence weight of 1. */
 const UNIT_WEIGHT = 1000;
 
@@ -20,6 +22,8 @@ export interface TrainingJob extends ModelDescription {
   /** What the worker is to train, if not a translator. */
   task?: string;
   training: TrainingSettings;
+  /** What a translator's dev score measures: `bleu`, `bleu-characters`, or any kind of chrF. */
+  metric?: string;
   seed: number;
   tagging?: TagLearning;
   /** Which part of a curriculum's training this is, from 1. */
@@ -40,8 +44,11 @@ export interface TrainingResult extends Platform {
   epochs: number;
   stoppedEarly: boolean;
   stillImproving: boolean;
+  /** The points that doubling the training would add on dev, unless the run was too short to tell. */
+  expectedGain?: number;
   bestUpdate: number;
   averaged: number;
+  devScore: number;
   devLoss: number;
   devTagAccuracy?: number;
   /** Set if a latent variable says nothing about the words. */
@@ -50,6 +57,7 @@ export interface TrainingResult extends Platform {
   /** Over all attempts, if the run was resumed. */
   seconds: number;
   batchingSeconds: number;
+  validationSeconds: number;
   curve: CurvePoint[];
 }
 
@@ -71,15 +79,20 @@ export interface TrainingFolders {
   /** In a curriculum: the round before, and the sentence weights for this one. */
   previous?: string;
   weights?: string;
+  /** Finished runs that differ from this one only in when they stop. It goes on from one if it can. */
+  shorter?: string[];
 }
 
 /** Once its job has run, the folder is a model: weights and a codec. */
 export function writeTrainingJob(folder: string, inputs: TrainingFolders, job: TrainingJob, extra: object = {}): void {
   mkdirSync(folder, { recursive: true });
   copyFileSync(join(inputs.data, CODEC_FILE), join(folder, CODEC_FILE));
-  const paths = Object.fromEntries(
-    Object.entries(inputs).map(([role, path]) => [role, path && relative(folder, path)]),
-  );
+  const relate = (path: string): string => relative(folder, path);
+  const { data, previous, weights, shorter } = inputs;
+  const paths = {
+    ...mapValues({ data, previous, weights }, (path) => path && relate(path)),
+    shorter: shorter?.map(relate),
+  };
   writeJob(folder, { task: "train", ...paths, ...job, ...extra });
 }
 
@@ -136,9 +149,10 @@ export async function translateSentences(
 }
 
 function describeMeasures(point: CurvePoint): string {
-  const { trainLoss, devLoss, devDivergence, devTagLoss, devTagAccuracy, devLemmaAccuracy } = point;
+  const { trainLoss, devScore, devLoss, devDivergence, devTagLoss, devTagAccuracy, devLemmaAccuracy } = point;
   const measures: [string, number | undefined, string?][] = [
     ["training loss", trainLoss],
+    ["dev score", devLemmaAccuracy === undefined ? devScore : undefined],
     ["dev loss", devLemmaAccuracy === undefined ? devLoss : undefined, " a word"],
     ["dev KL", devDivergence],
     ["dev tag loss", devTagLoss],
@@ -148,6 +162,12 @@ function describeMeasures(point: CurvePoint): string {
   return measures
     .flatMap(([name, value, unit = ""]) => (value === undefined ? [] : `${name} ${value.toFixed(3)}${unit}`))
     .join(", ");
+}
+
+/** How a training stands, in a few words. */
+export function describeProgress({ epoch, devScore }: { epoch?: number; devScore?: number }): string | undefined {
+  if (epoch === undefined) return undefined;
+  return `epoch ${Math.floor(epoch) + 1}${devScore === undefined ? "" : `, dev score ${devScore.toFixed(1)}`}`;
 }
 
 /** A line for a step's log, if the event deserves one. */

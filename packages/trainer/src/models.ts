@@ -1,6 +1,8 @@
 import { z } from "zod";
 
 const count = z.int().positive();
+/** `auto` is higher for a smaller corpus. */
+const rate = z.union([z.number().min(0).lt(1), z.literal("auto")]);
 
 // Sizes have no defaults here: they only make sense together, so the presets hold them.
 const sizesSchema = z.strictObject({
@@ -10,7 +12,11 @@ const sizesSchema = z.strictObject({
   width: count.describe("Size of embeddings and hidden states"),
   feedForward: count.describe("Inner size of the feed-forward layers"),
   heads: count,
-  dropout: z.number().min(0).lt(1).describe("On embeddings and on the output of every sublayer"),
+  dropout: rate.describe("On embeddings and on the output of every sublayer"),
+  wordDropout: rate.optional().describe("The share of the decoder's inputs that training blanks"),
+  activation: z.enum(["relu", "swiglu"]).optional().describe("Of a Transformer's feed-forward layers"),
+  rotary: z.boolean().optional().describe("Rotary positions in a Transformer's self-attention, after its first layer"),
+  fixNorm: z.boolean().optional().describe("Keep all embeddings at one length"),
 });
 
 export type ModelSizes = z.infer<typeof sizesSchema>;
@@ -126,10 +132,9 @@ export function isCapturable({ task, model, variant }: { task: string } & Partia
 
 /** Only what decides the model, so that cells which spell it differently share their training. */
 export function describeModel(settings: ModelSettings, kind: ModelKind): ModelDescription {
-  const { architecture, encoderLayers, decoderLayers, width, feedForward, heads, dropout, ...variant } = settings;
-  const sizes = { encoderLayers, decoderLayers, width, feedForward, heads, dropout };
-  return {
-    model: architecture === "recurrent" ? { architecture, ...sizes, feedForward: 0 } : sizes,
-    variant: kind.settings && variant,
-  };
+  const { architecture, encoderLayers, decoderLayers, width, feedForward, heads, dropout, ...rest } = settings;
+  const { wordDropout = 0, activation = "relu", rotary = false, fixNorm = false, ...variant } = rest;
+  const shared = { encoderLayers, decoderLayers, width, heads, dropout, wordDropout, fixNorm };
+  const own = architecture === "recurrent" ? { architecture, feedForward: 0 } : { feedForward, activation, rotary };
+  return { model: { ...shared, ...own }, variant: kind.settings && variant };
 }

@@ -11,6 +11,8 @@ export interface CurvePoint {
   trainLoss?: number;
   /** Per word, without tags. A tagger's is its errors per word. */
   devLoss: number;
+  /** From 0 to 100: the job's metric on greedy translations, or an accuracy. It chooses the weights. */
+  devScore: number;
   devDivergence?: number;
   devTagLoss?: number;
   devTagAccuracy?: number;
@@ -19,7 +21,7 @@ export interface CurvePoint {
 
 export type WorkerEvent =
   | { event: "started"; updates?: number; device: string; precision: string; threads: number; torch: string }
-  | { event: "progress"; done: number; total: number }
+  | { event: "progress"; done: number; total: number; epoch?: number; devScore?: number }
   | ({ event: "validation" } & CurvePoint)
   | { event: "checkpoint"; updates: number }
   | { event: "warning"; message: string }

@@ -37,11 +37,11 @@ export async function dryRun(experiment: Experiment, store: Store, format: Forma
   ];
   if (estimate && estimate.seconds > 0) {
     const rest = estimate.unknown > 0 ? ` That leaves out ${plural(estimate.unknown, "run")} unlike any recorded.` : "";
-    notes.push(
-      `Training: about ${formatDuration(estimate.seconds)} on ${estimate.device}, one run at a time, if none stops early.${rest}`,
-    );
+    notes.push(`Training: about ${formatDuration(estimate.seconds)} on ${estimate.device}, one run at a time.${rest}`);
   } else if (pending.some(({ kind }) => kind === "train")) {
-    notes.push("No time estimate yet: that needs one finished run of this model size.");
+    notes.push(
+      "No time estimate yet: that needs one finished run of this model size, and without a budget one that converged.",
+    );
   }
   print(format, { steps, cells, estimate: estimate ?? null }, () => ({
     columns: [...axes, "seeds", ...kinds].map((title) => ({ title })),

@@ -24,7 +24,7 @@ export function resolveAnnotation(
   const refuse = (key: Path, message: string): InputError =>
     new InputError(`${where(key)}: ${key.join(".")} ${message}.`);
   const curriculum = curriculumOf(tagging);
-  if (curriculum && curriculum.rounds > training.maxEpochs)
+  if (curriculum && training.maxEpochs && curriculum.rounds > training.maxEpochs)
     throw refuse(
       ["tagging", "curriculum"],
       `has ${curriculum.rounds} rounds, but training.maxEpochs is only ${training.maxEpochs}`,

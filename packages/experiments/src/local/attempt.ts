@@ -10,7 +10,7 @@ import {
   morphgridVersion,
 } from "@morphgrid/common";
 import { FORMAT, LOG_FILE, MANIFEST_FILE, type Store, type Workspace } from "@morphgrid/store";
-import { describeEvent, type RunJob, type WorkerEvent } from "@morphgrid/trainer";
+import { describeEvent, describeProgress, type RunJob, type WorkerEvent } from "@morphgrid/trainer";
 import type { Observer, Outcome } from "../events.ts";
 import { kindOfStep, resumes } from "../steps/kinds.ts";
 import type { Reporter, Step, StepResult } from "../steps/step.ts";
@@ -82,20 +82,20 @@ async function perform(
       log(message);
       observe({ type: "note", message: `${step.label}: ${message}` });
     },
-    progress(fraction) {
-      bestEffort(() => workspace.write("progress", { fraction }));
-      observe({ type: "progress", step, fraction });
+    progress(fraction, detail) {
+      bestEffort(() => workspace.write("progress", { fraction, detail }));
+      observe({ type: "progress", step, fraction, detail });
     },
   };
   if (kind.runsIn === "thread") return { out, result: await performInThread(context, reporter, signal) };
 
   function onEvent(event: WorkerEvent): void {
     const line = describeEvent(event);
-    if (event.event === "progress") reporter.progress(event.done / event.total);
+    if (event.event === "progress") reporter.progress(event.done / event.total, describeProgress(event));
     else if (event.event === "warning") reporter.say(event.message);
     else if (line) log(line);
   }
-  return { out, result: await kind.perform(context, runJob, { signal, onEvent }) };
+  return { out, result: await kind.perform({ ...context, store }, runJob, { signal, onEvent }) };
 }
 
 /** Moves a filled folder into the store with its manifest, and removes the step's workspace. */

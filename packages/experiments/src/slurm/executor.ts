@@ -133,7 +133,7 @@ export class SlurmExecutor {
       if (!this.#started.has(key)) observe({ type: "started", step });
       this.#started.add(key);
       const progress = workspace.read("progress");
-      if (progress) observe({ type: "progress", step, fraction: progress.fraction });
+      if (progress) observe({ type: "progress", step, ...progress });
     } else {
       const blocked = Object.values(step.inputs).some((input) =>
         ["failed", "blocked"].includes(this.outcomes.get(input)?.status ?? ""),

@@ -13,7 +13,7 @@ export type EncodeSettings = Record<Side, Record<string, unknown>> & {
 };
 
 export const encode: TextKind<EncodeSettings> = {
-  version: 1,
+  version: 2,
   portable: false,
   runsIn: "thread",
   async perform({ step, inputs, out }) {

@@ -1,4 +1,4 @@
-import type { Manifest } from "@morphgrid/store";
+import type { Manifest, Store } from "@morphgrid/store";
 import type { JobHooks, RunJob } from "@morphgrid/trainer";
 
 /** One piece of work, as plain data. Its key is known before anything runs. */
@@ -32,7 +32,7 @@ export type StepResult = Pick<Manifest, "curve" | "scores"> & {
 
 export interface Reporter {
   say(message: string): void;
-  progress(fraction: number): void;
+  progress(fraction: number, detail?: string): void;
 }
 
 interface CommonTraits {
@@ -57,7 +57,7 @@ export interface WorkerKind<Settings> extends CommonTraits {
   isIdle?(settings: Settings): boolean;
   /** Fetches and checks what the user supplied, on the coordinator and before any training. */
   check?(step: Step<Settings>, hooks: JobHooks): Promise<void>;
-  perform(context: StepContext<Settings>, runJob: RunJob, hooks: JobHooks): Promise<StepResult>;
+  perform(context: StepContext<Settings> & { store: Store }, runJob: RunJob, hooks: JobHooks): Promise<StepResult>;
 }
 
 export type StepKind<Settings = Record<string, unknown>> = TextKind<Settings> | WorkerKind<Settings>;

@@ -29,7 +29,7 @@ async function requestOf(step: Step<TaggerStepSettings>, hooks: JobHooks): Promi
 }
 
 export const tagger: WorkerKind<TaggerStepSettings> = {
-  version: 2,
+  version: 3,
   portable: false,
   runsIn: "worker",
   resumes: true,
@@ -38,7 +38,7 @@ export const tagger: WorkerKind<TaggerStepSettings> = {
   },
   async perform({ step, out }, runJob, hooks) {
     const train = async (): Promise<TaggerResult> => trainTagger(await requestOf(step, hooks), out, runJob, hooks);
-    const { curve, seconds, stillImproving: _, ...facts } = await trainOnce(out, train);
+    const { curve, seconds, stillImproving: _, expectedGain: __, ...facts } = await trainOnce(out, train);
     await checkUnchanged(step.paths ?? {}).catch((error) => {
       rmSync(out, { recursive: true });
       throw error;

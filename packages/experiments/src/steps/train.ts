@@ -1,19 +1,30 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { ifPresent, plural, readJson } from "@morphgrid/common";
+import { canonicalJson, ifPresent, plural, readJson } from "@morphgrid/common";
+import { kindOf, type Store } from "@morphgrid/store";
 import {
   CHECKPOINT_FOLDER,
   RESULT_FILE,
   type TrainingJob,
   type TrainingResult,
+  withoutStopping,
   writeTrainingJob,
 } from "@morphgrid/trainer";
-import type { StepResult, WorkerKind } from "./step.ts";
+import type { Step, StepResult, WorkerKind } from "./step.ts";
 
 export function describeTraining({ curve, seconds, ...facts }: TrainingResult): StepResult {
-  const epochs = `${facts.stoppedEarly ? "stopped early after " : ""}${plural(Number(facts.epochs.toFixed(2)), "epoch")}`;
-  const tags = facts.devTagAccuracy === undefined ? "" : `, tag accuracy ${facts.devTagAccuracy.toFixed(3)}`;
-  const summary = `${epochs}, dev loss ${facts.devLoss.toFixed(2)}${tags}${facts.stillImproving ? ", still improving" : ""}${facts.collapsed ? ", collapsed" : ""}`;
+  const ending = facts.stillImproving ? "stopped early after " : "converged after ";
+  const epochs = `${facts.stoppedEarly ? ending : ""}${plural(Number(facts.epochs.toFixed(1)), "epoch")}`;
+  const summary = [
+    epochs,
+    `dev score ${facts.devScore.toFixed(1)}`,
+    `dev loss ${facts.devLoss.toFixed(2)}`,
+    facts.devTagAccuracy !== undefined && `tag accuracy ${facts.devTagAccuracy.toFixed(3)}`,
+    facts.stillImproving && "still improving",
+    facts.collapsed && "collapsed",
+  ]
+    .filter(Boolean)
+    .join(", ");
   return { facts, curve: curve.map((point) => ({ ...point })), seconds, summary };
 }
 
@@ -24,14 +35,28 @@ export async function trainOnce<Result>(out: string, train: () => Promise<Result
   return result;
 }
 
+/** The folders of finished runs that differ from this one only in when they stop. */
+function findShorter(step: Step<TrainingJob>, store: Store): string[] {
+  if (step.settings.round || step.settings.training.schedule === "linear") return [];
+  const lineage = ({ settings, inputs }: Pick<Step<TrainingJob>, "settings" | "inputs">): string =>
+    canonicalJson([{ ...settings, training: withoutStopping(settings.training) }, inputs]);
+  const ours = lineage(step);
+  return store.keys("steps").flatMap((key) => {
+    const other = kindOf(key) === "train" ? store.manifest(key) : undefined;
+    if (other?.version !== train.version) return [];
+    return lineage({ ...other, settings: other.settings as unknown as TrainingJob }) === ours ? store.folder(key) : [];
+  });
+}
+
 export const train: WorkerKind<TrainingJob> = {
-  version: 1,
+  version: 2,
   portable: false,
   runsIn: "worker",
   resumes: true,
-  async perform({ step, inputs, out }, runJob, hooks) {
+  async perform({ step, inputs, out, store }, runJob, hooks) {
     const result = await trainOnce(out, () => {
-      writeTrainingJob(out, { data: inputs.encode, previous: inputs.previous, weights: inputs.review }, step.settings);
+      const { encode: data, previous, review: weights } = inputs;
+      writeTrainingJob(out, { data, previous, weights, shorter: findShorter(step, store) }, step.settings);
       return runJob<TrainingResult>(out, hooks);
     });
     // A round's result counts the time of the rounds before it too.

@@ -1,6 +1,6 @@
 import type { FigureSettings } from "@morphgrid/store";
 import type { TopLevelSpec } from "vega-lite";
-import type { Comparison } from "../comparison.ts";
+import type { Comparison, Verdict } from "../comparison.ts";
 import type { Layout } from "../layout.ts";
 import { type Analysed, type Cell, describeLabels, type Labels, type Study } from "../study.ts";
 
@@ -32,7 +32,14 @@ export type Draw = (subject: Subject) => Drawing | undefined;
 /** Okabe and Ito's palette, which stays distinct with colour blindness. */
 export const COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000", "#f0e442"];
 export const SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right"];
-const VERDICTS = { baseline: "#999999", better: "#009e73", worse: "#d55e00", unclear: "#56b4e9" };
+const VERDICTS: Record<Verdict, string> = {
+  baseline: "#999999",
+  better: "#009e73",
+  worse: "#d55e00",
+  ahead: "#8fd4c1",
+  behind: "#edb88f",
+  unclear: "#56b4e9",
+};
 export const ROW_HEIGHT = 14;
 const MEAN_CHARACTER_WIDTH = 4.6;
 

@@ -33,7 +33,7 @@ function rowName(subject: Subject, row: Comparison): string {
   return `${nameOf(subject, row.cell)} ${row.mean === null ? `(${row.missing})` : marksOf(row)}`.trimEnd();
 }
 
-function explainMarks(subject: Subject, rows: readonly Comparison[]): string {
+export function explainMarks(subject: Subject, rows: readonly Comparison[]): string {
   const notes = [...groupBy(rows, (row) => remarksOn(row).join(", "))]
     .filter(([remarks]) => remarks)
     .map(([remarks, own]) => ` ? ${own.map(({ cell }) => nameOf(subject, cell)).join("; ")}: ${remarks}.`);
@@ -180,7 +180,14 @@ export const drawDifferences: Draw = (subject) => {
   const title = `${scoreTitle(subject, rows)}, less that of ${describeLabels(baseline)}`;
   const x = { type: "quantitative", title, axis: { tickCount: Math.round(subject.width / 60) } } as const;
   const [y, color] = [rowAxis(data), verdictColour(data)];
-  const shapes = { better: "triangle-up", worse: "triangle-down", unclear: "circle", baseline: "circle" };
+  const shapes = {
+    better: "triangle-up",
+    worse: "triangle-down",
+    ahead: "triangle-right",
+    behind: "triangle-left",
+    unclear: "circle",
+    baseline: "circle",
+  };
   const shape = {
     ...color,
     scale: {

@@ -1,8 +1,9 @@
 import { canonicalJson, groupBy } from "@morphgrid/common";
 import type { CorpusFacts } from "@morphgrid/corpora";
+import { marksOf } from "../marks.ts";
 import { describeShared } from "../study.ts";
-import { type Draw, daggerNote, lineChart } from "./figure.ts";
-import { meanWithInterval, scoreTitle } from "./scores.ts";
+import { type Draw, lineChart } from "./figure.ts";
+import { explainMarks, meanWithInterval, scoreTitle } from "./scores.ts";
 
 /** A line joins the cells whose settings differ only in `corpus.size`. */
 export const drawSize: Draw = (subject) => {
@@ -23,15 +24,12 @@ export const drawSize: Draw = (subject) => {
         line.map(({ labels }) => labels),
         [...layout.groups, ...layout.series],
       ) || "all runs";
-    return line.map(({ pairs, index }) => {
-      const { stillImproving, missing } = rows[index];
-      return {
-        series,
-        pairs,
-        ...meanWithInterval(rows[index]),
-        marks: `${stillImproving ? "†" : ""}${missing ? "?" : ""}`,
-      };
-    });
+    return line.map(({ pairs, index }) => ({
+      series,
+      pairs,
+      ...meanWithInterval(rows[index]),
+      marks: marksOf(rows[index]),
+    }));
   });
   const values = [...new Set(data.map(({ pairs }) => pairs))];
   const x = {
@@ -49,7 +47,7 @@ export const drawSize: Draw = (subject) => {
   const marks = { mark: { type: "text", align: "left", dx: 5, fontSize: 7 }, encoding: { text: { field: "marks" } } };
   const drawn = lines.flat().map(({ index }) => rows[index]);
   return {
-    caption: `Means over seeds, with 95% intervals.${daggerNote(drawn)}${drawn.some(({ missing }) => missing) ? " ? Runs are missing." : ""}`,
+    caption: `Means over seeds, with 95% intervals.${explainMarks(subject, drawn)}`,
     data,
     spec: lineChart(subject, data, x, y, intervals, marks),
   };

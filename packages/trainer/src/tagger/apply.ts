@@ -8,7 +8,7 @@ import type { JobHooks } from "../worker-process.ts";
 import type { RunJob } from "../workers.ts";
 import { TaggerEncoder } from "./encode.ts";
 
-const FORMAT = 1;
+const FORMAT = 2;
 const WORDS_AT_ONCE = 200_000;
 
 /** A safetensors file starts with the length of its JSON header, where the worker put the lexicon. */

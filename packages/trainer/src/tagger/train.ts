@@ -87,7 +87,7 @@ export async function trainTagger(
   const maxEpochs = epochs ?? Math.min(60, Math.max(6, Math.round(WORDS_OF_TRAINING / words)));
   const training = trainingSchema.parse({
     maxEpochs,
-    patience: Math.max(4, maxEpochs),
+    schedule: "linear",
     batchWords: 600,
     optimizer: "muon",
     learningRate,

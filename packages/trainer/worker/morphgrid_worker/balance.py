@@ -19,8 +19,9 @@ DAMPING = 0.5
 
 
 class Balance:
-    total = 1
-    """The updates that training will make."""
+    updates_per_epoch = 1
+    rising_epochs = 0
+    """For so long the weights are still on their way to the loss that is meant."""
 
     def __init__(self, weights: Sequence[float]) -> None:
         self.weights = torch.tensor(weights, dtype=torch.float32)
@@ -86,17 +87,17 @@ class GradNorm(Balance):
 
 
 class Ramp(Balance):
-    """Raises the weights of some losses from 0, evenly between two shares of the training."""
+    """Raises the weights of some losses from 0, evenly between two epochs."""
 
-    def __init__(self, weights: Sequence[float], rising: Sequence[bool], start: float, end: float) -> None:
+    def __init__(self, weights: Sequence[float], rising: Sequence[bool], start: int, end: int) -> None:
         super().__init__([0 if rises else weight for weight, rises in zip(weights, rising, strict=True)])
         self.state = {"first_weights": self.weights.clone(), "last_weights": torch.tensor(weights, dtype=torch.float32)}
         self.state["ramp_updates"] = torch.zeros(())
-        self._start, self._end = start, end
+        self._start, self.rising_epochs = start, end
 
     def step(self, losses: Tensor) -> None:
-        done = self.state["ramp_updates"].add_(1) / self.total
-        risen = ((done - self._start) / (self._end - self._start)).clamp(0, 1)
+        epochs = self.state["ramp_updates"].add_(1) / self.updates_per_epoch
+        risen = ((epochs - self._start) / (self.rising_epochs - self._start)).clamp(0, 1)
         self.weights.copy_(self.state["first_weights"].lerp(self.state["last_weights"], risen))
 
 

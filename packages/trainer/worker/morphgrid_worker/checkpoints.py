@@ -1,6 +1,6 @@
 """Everything that a run needs in order to go on exactly where it was.
 
-1. The weights, the optimiser's state and the weights of the losses.
+1. The weights, their average, the optimiser's state and the weights of the losses.
 2. The best weights so far.
 3. `Progress`. The number of updates alone fixes the learning rate, the next batch, its
    segmentations and its dropout masks, so no random state is saved.
@@ -24,11 +24,11 @@ class Progress:
     updates: int = 0
     seconds: float = 0.0
     batching_seconds: float = 0.0
+    validation_seconds: float = 0.0
     source_tokens: int = 0
     target_tokens: int = 0
     since_validation: list[list[float]] = field(default_factory=list)
     """The sum of each loss, then the number of its predictions."""
-    validations_without_gain: int = 0
     curve: list[dict[str, float]] = field(default_factory=list)
 
 
@@ -36,7 +36,7 @@ class Progress:
 class Candidate:
     """Weights that may become the model, or be averaged into it."""
 
-    dev_loss: float
+    measures: dict[str, float]
     updates: int
     weights: Tensor
 
@@ -64,12 +64,12 @@ class Checkpoints:
         notes = {
             "settings": self._settings,
             "progress": asdict(progress),
-            "best": [[candidate.dev_loss, candidate.updates] for candidate in best],
+            "best": [[candidate.measures, candidate.updates] for candidate in best],
         }
         save_tensors(path, tensors, notes)
 
-    def restore(self, learner: Learner, earlier_round: Path | None) -> tuple[Progress, list[Candidate]]:
-        """Loads the newest sound checkpoint into the learner; failing that, the end of the round before."""
+    def restore(self, learner: Learner, start: Path | None) -> tuple[Progress, list[Candidate]]:
+        """Loads the newest sound checkpoint into the learner; failing that, the state that another run ended in."""
         for partial in [*self._folder.glob("*.partial"), *self._folder.parent.glob("*.partial")]:
             partial.unlink(missing_ok=True)
         for path in self._newest_first():
@@ -78,7 +78,7 @@ class Checkpoints:
             except DamagedFile as error:
                 self._warn(f"{error}; going back to before it")
                 path.unlink()
-        return self._read(earlier_round, learner) if earlier_round else (Progress(), [])
+        return self._read(start, learner) if start else (Progress(), [])
 
     def _read(self, path: Path, learner: Learner) -> tuple[Progress, list[Candidate]]:
         tensors, notes = load_tensors(path)
@@ -88,7 +88,7 @@ class Checkpoints:
         learner.weights.load(tensors["weights"])
         for name, tensor in learner.state.items():
             tensor.copy_(tensors[name])
-        best = [Candidate(loss, at, tensors[f"best{i}"].clone()) for i, (loss, at) in enumerate(notes["best"])]
+        best = [Candidate(dev, at, tensors[f"best{i}"].clone()) for i, (dev, at) in enumerate(notes["best"])]
         return Progress(**notes["progress"]), best
 
     def remove(self) -> None:

@@ -85,6 +85,12 @@ def chunks(count: int, parts: int) -> list[Ints]:
     return np.array_split(np.arange(count), min(parts, count))
 
 
+def even_sample(count: int, most: float) -> Ints:
+    """The numbers below `count`, or `most` of them at even distances."""
+    size = int(min(count, most))
+    return np.arange(size) * count // size
+
+
 def scramble(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
     """The output function of SplitMix64."""
     values = (values ^ (values >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)

@@ -12,7 +12,7 @@ from typing import Any, Literal, TypeVar
 from .errors import JobError, Stopped
 from .gpu.paths import GpuPath
 
-FORMAT = 1
+FORMAT = 2
 T = TypeVar("T")
 
 
@@ -25,11 +25,14 @@ class ModelSettings:
     heads: int
     dropout: float
     architecture: str = "transformer"
+    activation: Literal["relu", "swiglu"] = "relu"
+    rotary: bool = False
+    fix_norm: bool = False
+    word_dropout: float = 0.0
 
 
 @dataclass(frozen=True)
 class TrainingSettings:
-    max_epochs: int
     batch_words: int
     accumulate: int
     optimizer: Literal["adamw", "muon"]
@@ -39,15 +42,21 @@ class TrainingSettings:
     weight_decay: float
     label_smoothing: float
     clip: float
-    patience: int
     average_checkpoints: int
     precision: Literal["auto", "fp32", "bf16"]
+    max_epochs: float | None = None
+    tolerance: float | None = None
+    patience: int | None = None
 
 
 @dataclass(frozen=True)
 class DecodingSettings:
     beam: int
     length_penalty: float
+
+
+# Validation searches greedily: scores are a little lower than a beam's, and rise and level off with them.
+GREEDY = DecodingSettings(beam=1, length_penalty=1)
 
 
 def parse_settings(kind: type[T], values: dict[str, Any]) -> T:
@@ -85,8 +94,11 @@ class Job:
             raise Stopped
         self.progress(done, total)
 
-    def progress(self, done: int, total: int) -> None:
-        """Reports at most once a second. The driver takes a long silence for a hang."""
-        if time.monotonic() - self._last_progress >= 1:
+    def is_due(self) -> bool:
+        """Progress is reported at most once a second. The driver takes a long silence for a hang."""
+        return time.monotonic() - self._last_progress >= 1
+
+    def progress(self, done: int, total: int, **fields: float) -> None:
+        if self.is_due():
             self._last_progress = time.monotonic()
-            self.emit("progress", done=done, total=total)
+            self.emit("progress", done=done, total=total, **fields)

@@ -1,8 +1,18 @@
-"""Layers that Muon leaves to AdamW, since most of their rows are seldom used."""
+"""Layers that start in a way of their own.
+
+Muon leaves `Output` and `Symbols` to AdamW, since most of their rows are seldom used.
+"""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+
+
+class Residual(nn.Linear):
+    """The last layer of a residual branch. It starts at zero, so that a new model passes its input straight on."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__(inputs, outputs, bias=False)
 
 
 class Output(nn.Module):

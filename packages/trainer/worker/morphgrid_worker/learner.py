@@ -1,4 +1,4 @@
-"""One update of a model, and its loss on held-out examples."""
+"""One update of a model."""
 
 import time
 from collections.abc import Callable, Hashable, Sequence
@@ -33,6 +33,8 @@ class Learner:
         self.weights = FlatWeights(model, device, dtype)
         self.balance = balance.to(device)
         self.optimizer = Optimizer(self.weights, settings, dtype)
+        self.average = self.weights.master.clone()
+        """The running average of the weights, which is what is validated and saved."""
         self.parts = BatchParts(self._start_over, job.warn)
         self.packing_seconds = 0.0
         """The time that the last update spent laying out its batches."""
@@ -52,7 +54,7 @@ class Learner:
     @property
     def state(self) -> dict[str, Tensor]:
         """All that training changes, but for the weights."""
-        return self.optimizer.state | self.balance.state
+        return self.optimizer.state | self.balance.state | {"average": self.average}
 
     def update(self, batches: Sequence[Examples], rate: float, seed: tuple[int, ...]) -> Tensor:
         """[2, losses] Each loss summed, and its number of predictions. Reading them would wait for the GPU."""
@@ -73,20 +75,6 @@ class Learner:
             self._run("optimizer", step)
         self._warm = True
         return self._totals.clone()
-
-    def evaluate(self, examples: Examples) -> Tensor:
-        """The sums that the model's `measure` gives."""
-
-        def total() -> Tensor:
-            parts = [self._pack(part) for part in examples.split(self.parts.count)]
-            return torch.stack([self.model.measure(part.to(self._device).unpack()) for part in parts]).sum(0)
-
-        self.model.eval()
-        try:
-            with torch.no_grad():
-                return self.parts.run(total, len(examples))
-        finally:
-            self.model.train()
 
     def _accumulate(self, batches: Sequence[Examples], seed: tuple[int, ...]) -> None:
         number = int(np.random.SeedSequence(seed).generate_state(1)[0])

@@ -52,3 +52,12 @@ class Dropout(Seeded):
         draws = self._bits.random_raw(states.numel() // 4 + 1).view(np.uint16)[: states.numel()]
         mask = (draws >= int(self.rate * 2**16)) * np.float32(1 / (1 - self.rate))
         return states * torch.from_numpy(mask).view(states.shape).to(states.dtype)
+
+
+class WordDropout(Dropout):
+    """Blanks whole embeddings of [tokens, width]. The rest keep their scale, since each is read by itself."""
+
+    def forward(self, states: Tensor) -> Tensor:
+        if not self.training or self.rate == 0:
+            return states
+        return states * (super().forward(states.new_ones(len(states), 1)) > 0)

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from .data import END, Ints, offsets_of
+from .data import END, Ints, Ragged, load_array, offsets_of
 from .job import FORMAT
+from .translation.scoring import SPACE, spell_out
 
 
 def save_ragged(folder: Path, name: str, values: Ints, lengths: Ints) -> None:
@@ -15,11 +16,20 @@ def save_ragged(folder: Path, name: str, values: Ints, lengths: Ints) -> None:
     np.save(folder / f"{name}.offsets.npy", offsets_of(lengths).astype(np.int32))
 
 
+def write_spellings(folder: Path, pieces: int, tags: int = 0, side: str = "target") -> None:
+    """Makes each piece a word of one letter, and spells the dev references so."""
+    letters = np.stack([0x100 + np.arange(pieces), np.full(pieces, SPACE)], axis=1)
+    save_ragged(folder, "pieces", letters.flatten(), np.repeat([2, 0], [pieces, tags]))
+    words = Ragged.load(folder, f"{side}.segmentations").take(load_array(folder, f"{side}.plain"))
+    texts = spell_out(spell_out(Ragged.load(folder, f"dev.{side}"), words), Ragged.load(folder, "pieces"))
+    save_ragged(folder, f"dev.{side}.text", texts.values, texts.lengths)
+
+
 def write_corpus(folder: Path, pairs: int, types: int, pieces: int, mean_words: float, pool: int = 0) -> None:
     """A word-for-word cipher. A word has one to three pieces, in `pool` further spellings if asked."""
     folder.mkdir(parents=True, exist_ok=True)
     random = np.random.default_rng(0)
-    for part, count in (("train", pairs), ("dev", min(pairs, 200))):
+    for part, count in (("train", pairs), ("dev", min(pairs // 5, 200))):
         lengths = np.minimum(1 + random.gamma(3, (mean_words - 0.5) / 3, count).astype(np.int64), 100)
         words = random.integers(types, size=lengths.sum())
         for side in ("source", "target"):
@@ -30,6 +40,7 @@ def write_corpus(folder: Path, pairs: int, types: int, pieces: int, mean_words: 
         save_ragged(folder, f"{side}.pools", types + np.arange(types * pool), np.full(types if pool else 0, pool))
         np.save(folder / f"{side}.plain.npy", np.arange(types, dtype=np.int32))
     (folder / "data.json").write_text(json.dumps({"vocabulary": pieces, "targetVocabulary": pieces}))
+    write_spellings(folder, pieces)
 
 
 def write_tagged_corpus(folder: Path, pairs: int, layers: int, mean_words: float = 2.5) -> None:
@@ -48,6 +59,7 @@ def write_tagged_corpus(folder: Path, pairs: int, layers: int, mean_words: float
             np.save(folder / f"{part}.target.tags{layer}.npy", tags)
     sizes = {"vocabulary": 21 + 5 * layers, "targetVocabulary": 21, "targetTags": [4] * layers}
     (folder / "data.json").write_text(json.dumps(sizes))
+    write_spellings(folder, 21, 5 * layers)
 
 
 def write_job(
@@ -55,15 +67,14 @@ def write_job(
 ) -> Path:
     defaults = {
         "accumulate": 1,
-        "schedule": "linear",
+        "schedule": "inverseSqrt",
         "weightDecay": 0,
         "labelSmoothing": 0.1,
         "clip": 1,
-        "patience": 10,
         "averageCheckpoints": 1,
         "precision": "auto",
     }
-    spec = {"format": FORMAT, "task": "train", "data": str(data), "seed": seed, **more}
+    spec = {"format": FORMAT, "task": "train", "data": str(data), "metric": "chrf++", "seed": seed, **more}
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "job.json").write_text(json.dumps({**spec, "model": model, "training": defaults | training}))
     return folder

@@ -1,9 +1,9 @@
 """What the training loop asks of anything that it trains."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 import torch
@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from .balance import Balance
 from .data import Ints
-from .layers import Symbols
+from .layers import Residual, Symbols
 from .packed import Arrays, Packed
 
 
@@ -67,10 +67,16 @@ class Model(nn.Module):
         layers = [module for module in self.modules() if isinstance(module, nn.Linear | nn.LSTM)]
         return [parameter for layer in layers for parameter in layer.parameters() if parameter.dim() == 2]
 
+    def fixed_norm_matrices(self) -> list[Tensor]:
+        """The embeddings whose rows the optimiser keeps at one length."""
+        return []
+
 
 def initialise_layers(root: nn.Module, generator: torch.Generator) -> None:
     for module in root.modules():
-        if isinstance(module, nn.Linear | nn.LSTM):
+        if isinstance(module, Residual):
+            nn.init.zeros_(module.weight)
+        elif isinstance(module, nn.Linear | nn.LSTM):
             bound = 1 / math.sqrt(module.in_features if isinstance(module, nn.Linear) else module.hidden_size)
             for parameter in module.parameters():
                 nn.init.uniform_(parameter, -bound, bound, generator=generator)
@@ -85,8 +91,17 @@ class Task:
     dev: Dataset
     balance: Balance
 
-    def describe_dev(self, sums: list[float]) -> dict[str, float]:
-        """Figures for the curve. The lowest `devLoss` decides which weights are kept."""
+    most_validated: ClassVar[float] = 1000
+    """Validation takes an even sample of a larger dev set."""
+    training_per_validation: ClassVar[int] = 24
+    """Between two validations, at least so many words are trained on for each word that is validated."""
+
+    def describe_dev(self, sums: list[float], indices: Ints) -> dict[str, float]:
+        """Figures for the curve, `devLoss` among them, from the model's sums over these dev examples."""
+        raise NotImplementedError
+
+    def score(self, model: Any, indices: Ints, measures: dict[str, float], on_step: Callable[[], None]) -> float:
+        """How good a copy of the task's model is on these dev examples, from 0 to 100. It chooses the weights."""
         raise NotImplementedError
 
     def notes(self, length_ratio: float) -> dict[str, Any]:

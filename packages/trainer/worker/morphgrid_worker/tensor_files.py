@@ -13,7 +13,7 @@ from torch import Tensor
 
 from .errors import JobError
 
-FORMAT = 1
+FORMAT = 2
 
 
 class DamagedFile(JobError):
@@ -56,6 +56,6 @@ def load_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
     if metadata.get("crc32") != checksum(tensors, metadata.get("morphgrid", "")):
         raise DamagedFile(f"{path} is damaged (its checksum is wrong)")
     notes: dict[str, Any] = json.loads(metadata["morphgrid"])
-    if notes.pop("format") != FORMAT:
+    if notes.pop("format") > FORMAT:
         raise JobError(f"{path} was written by a newer morphgrid")
     return tensors, notes

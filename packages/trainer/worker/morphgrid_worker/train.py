@@ -4,34 +4,33 @@ import hashlib
 import json
 import math
 import time
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from .batches import BatchStream, cut_batches
+from .batches import BatchStream
 from .checkpoints import Candidate, Checkpoints
+from .continuing import RESULT_FILE, STATE_FILE, furthest_state, read_result
+from .convergence import StoppingRule, earliest_end, expected_gain, latest_end, merit, next_validation
 from .device import choose_dtype, describe_platform
 from .errors import JobError, Stopped
 from .job import Job, TrainingSettings, parse_settings
 from .learner import Learner
-from .optimizer import learning_rate
+from .regularisation import VALUES, fit_to_data
+from .schedule import Schedule
 from .task import Task
 from .tensor_files import save_tensors, write_atomically
+from .validation import Validator
 
 # Losses are read this many updates at a time, since reading one makes the host wait for the GPU.
 UPDATES_IN_FLIGHT = 32
 # Saving a checkpoint may take at most one part in this many of the time.
 CHECKPOINT_SHARE = 20
-# What a round of a curriculum hands to the next.
-STATE_FILE = "state.safetensors"
-
-
-def validation_points(updates_per_epoch: int, epochs: int) -> set[int]:
-    """Every epoch's end; and in a short run, enough more to see its last quarter."""
-    parts = math.ceil(4 / epochs)
-    return {math.ceil(updates_per_epoch * i / parts) for i in range(1, epochs * parts + 1)}
+# Settings that say only when to stop. A checkpoint serves whatever they are.
+STOPPING = ("training.maxEpochs", "training.tolerance", "training.patience")
 
 
 class Training:
@@ -39,28 +38,54 @@ class Training:
         self.job = job
         self.task = task
         self.seed: int = spec["seed"]
-        self.settings = parse_settings(TrainingSettings, spec["training"])
-        self.stream = BatchStream(task.train, self.settings.batch_words, self.settings.accumulate, self.seed)
-        self.total = self.stream.updates_per_epoch * self.settings.max_epochs
-        # Rounds share one schedule, and each ends with an epoch.
+        training = fit_to_data(spec, "training", task.train)
+        self.settings = settings = parse_settings(TrainingSettings, training)
+        given = fit_to_data(spec, "model", task.train) | training
+        self._regularisation = {name: given[name] for name in VALUES if name in given}
+        self.stream = BatchStream(task.train, settings.batch_words, settings.accumulate, self.seed)
+        per_epoch = task.balance.updates_per_epoch = self.stream.updates_per_epoch
+        self.total = math.ceil(settings.max_epochs * per_epoch) if settings.max_epochs else latest_end(per_epoch)
+        self.schedule = Schedule.of(settings, self.total)
+
+        # Rounds share one schedule. Each has its share of a budget, or else twice the tolerance of the next.
         part = spec.get("round", {"index": 1, "of": 1})
-        self.end = self.stream.updates_per_epoch * (self.settings.max_epochs * part["index"] // part["of"])
-        dev_order = np.arange(len(task.dev.sizes))
-        self.dev_batches = [task.dev.take(i) for i in cut_batches(task.dev, dev_order, self.settings.batch_words)]
+        self.last_round = part["index"] == part["of"]
+        self._hands_on = not self.last_round or (part["of"] == 1 and not self.schedule.has_horizon)
+        share = per_epoch * (self.total // per_epoch * part["index"] // part["of"])
+        self.end = self.total if self.last_round else share
+        self.rule = StoppingRule(
+            tolerance=(settings.tolerance or 1) * 2 ** (part["of"] - part["index"]),
+            earliest=earliest_end(per_epoch, max(self.schedule.warmup, task.balance.rising_epochs * per_epoch)),
+            stops=not self.schedule.has_horizon and (settings.max_epochs is None or settings.tolerance is not None),
+            patience=settings.patience,
+        )
 
         task.model.initialise(self.seed)
-        dtype = choose_dtype(self.settings.precision, device, job.gpu_path)
+        dtype = choose_dtype(settings.precision, device, job.gpu_path)
         self.platform = describe_platform(device, dtype)
-        task.balance.total = self.total
-        self.learner = Learner(task.model, task.balance, self.settings, device, dtype, job)
-        groups = ("model", "variant", "training", "tagging")
-        settings = {f"{group}.{key}": value for group in groups for key, value in spec.get(group, {}).items()}
-        self.checkpoints = Checkpoints(job.folder, {"seed": self.seed, **settings}, job.warn)
-        earlier_round = job.folder / spec["previous"] / STATE_FILE if "previous" in spec else None
-        self.progress, self.best = self.checkpoints.restore(self.learner, earlier_round)
+        self.validator = Validator(task, settings.batch_words, device)
+        self.learner = Learner(task.model, task.balance, settings, device, dtype, job)
+        self._gap = self.validator.gap(settings.batch_words * settings.accumulate)
+        self.checkpoints = Checkpoints(job.folder, self._identity(spec), job.warn)
+        self._round_start = read_result(job.folder / spec["previous"])["updates"] if "previous" in spec else 0
+        self.progress, self.best = self.checkpoints.restore(self.learner, self._starting_state(spec))
         self._unread_losses: list[Tensor] = []
         self._clock = time.monotonic()
         self._next_checkpoint = self._clock + job.checkpoint_seconds
+
+    def _identity(self, spec: dict[str, Any]) -> dict[str, Any]:
+        """All that the updates so far depend on."""
+        groups = ("model", "variant", "training", "tagging")
+        settings = {f"{group}.{key}": value for group in groups for key, value in spec.get(group, {}).items()}
+        ignored = () if self.schedule.has_horizon else STOPPING
+        kept = {name: value for name, value in settings.items() if name not in ignored}
+        return {"seed": self.seed, "metric": spec.get("metric"), **kept, "training.warmup": self.schedule.warmup}
+
+    def _starting_state(self, spec: dict[str, Any]) -> Path | None:
+        if "previous" in spec:
+            return self.job.folder / spec["previous"] / STATE_FILE
+        alike = {"warmup": self.schedule.warmup, **{key: self.platform[key] for key in ("device", "precision")}}
+        return furthest_state([self.job.folder / path for path in spec.get("shorter", [])], self.end, self.rule, alike)
 
     def run(self) -> dict[str, Any]:
         try:
@@ -69,20 +94,34 @@ class Training:
         finally:
             self.learner.release()
 
+    def _should_stop(self) -> bool:
+        curve, updates = self.progress.curve, self.progress.updates
+        just_validated = bool(curve) and curve[-1]["update"] == updates > self._round_start
+        return updates >= self.end or (just_validated and self.rule.is_met(curve))
+
     def train(self) -> None:
         progress = self.progress
         self.job.emit("started", updates=progress.updates, total=self.total, **self.platform)
-        validations = validation_points(self.stream.updates_per_epoch, self.settings.max_epochs)
-        while progress.updates < self.end and progress.validations_without_gain < self.settings.patience:
+        while not self._should_stop():
             self.update()
-            if progress.updates in validations:
+            if progress.updates == next_validation(
+                int(progress.curve[-1]["update"]) if progress.curve else 0, self._gap
+            ):
                 self.validate()
             if self.job.stop.is_set():
                 self.save_checkpoint()
                 raise Stopped
             if time.monotonic() >= self._next_checkpoint:
                 self.save_checkpoint()
-            self.job.progress(progress.updates, self.end)
+            self.report_progress()
+
+    def report_progress(self) -> None:
+        progress = self.progress
+        if self.job.is_due():
+            expected = self.rule.expected_end(progress.curve, progress.updates) if self.rule.stops else self.end
+            score = {"devScore": progress.curve[-1]["devScore"]} if progress.curve else {}
+            epoch = progress.updates / self.stream.updates_per_epoch
+            self.job.progress(progress.updates, max(1, min(self.end, expected)), epoch=epoch, **score)
 
     def update(self) -> None:
         progress = self.progress
@@ -90,8 +129,9 @@ class Training:
         batches = self.stream.batches(progress.updates)
         progress.batching_seconds += time.monotonic() - started
         progress.updates += 1
-        rate = learning_rate(self.settings, progress.updates, self.total)
+        rate = self.schedule.rate(progress.updates)
         self._unread_losses.append(self.learner.update(batches, rate, (self.seed, progress.updates)))
+        self.learner.average.lerp_(self.learner.weights.master, self.schedule.share_of_average(progress.updates))
         progress.batching_seconds += self.learner.packing_seconds
         progress.source_tokens += sum(examples.source_tokens for examples in batches)
         progress.target_tokens += sum(examples.target_tokens for examples in batches)
@@ -108,28 +148,25 @@ class Training:
         self.progress.seconds += time.monotonic() - self._clock
         self._clock = time.monotonic()
 
-    def measure_dev(self) -> dict[str, float]:
-        sums = []
-        for examples in self.dev_batches:
-            sums.append(self.learner.evaluate(examples))
-            self.job.progress(self.progress.updates, self.end)
-        return self.task.describe_dev(torch.stack(sums).double().sum(0).tolist())
+    def measure_dev(self, weights: Tensor) -> dict[str, float]:
+        started = time.monotonic()
+        measures = self.validator.measure(weights, self.learner.parts, self.report_progress)
+        self.progress.validation_seconds += time.monotonic() - started
+        require_finite(measures["devLoss"], "dev", self.progress.updates)
+        return measures
 
     def validate(self) -> None:
         progress = self.progress
         self.catch_up()
-        measures = self.measure_dev()
-        loss = measures["devLoss"]
-        require_finite(loss, "dev", progress.updates)
-        gained = not self.best or loss < self.best[0].dev_loss
-        progress.validations_without_gain = 0 if gained else progress.validations_without_gain + 1
-        candidates = [*self.best, Candidate(loss, progress.updates, self.learner.weights.snapshot())]
-        self.best = sorted(candidates, key=lambda candidate: candidate.dev_loss)[: self.settings.average_checkpoints]
+        measures = self.measure_dev(self.learner.average)
+        candidate = Candidate(measures, progress.updates, self.learner.average.to("cpu", copy=True))
+        ranked = sorted([*self.best, candidate], key=lambda each: merit(each.measures), reverse=True)
+        self.best = ranked[: self.settings.average_checkpoints]
         point = {
             "update": progress.updates,
             "epoch": progress.updates / self.stream.updates_per_epoch,
             "seconds": round(progress.seconds, 2),
-            "learningRate": learning_rate(self.settings, progress.updates, self.total),
+            "learningRate": self.schedule.rate(progress.updates),
             **{
                 f"train{name}Loss": total / max(1, count)
                 for name, total, count in zip(self.task.model.losses, *progress.since_validation, strict=True)
@@ -150,49 +187,53 @@ class Training:
         self._next_checkpoint = now + max(self.job.checkpoint_seconds, CHECKPOINT_SHARE * (now - started))
 
     def choose_model(self) -> tuple[Candidate, int]:
-        """The best checkpoint, or the average of the best few if dev loss prefers that."""
+        """The best checkpoint, or the average of the best few if dev prefers that. A round gives its latest."""
+        if not self.last_round:
+            return Candidate(self.measure_dev(self.learner.average), self.progress.updates, self.learner.average), 1
         if len(self.best) > 1:
             average = torch.stack([candidate.weights for candidate in self.best]).mean(0)
-            self.learner.weights.load(average)
-            loss = self.measure_dev()["devLoss"]
-            if loss < self.best[0].dev_loss:
-                return Candidate(loss, self.best[0].updates, average), len(self.best)
+            measures = self.measure_dev(average)
+            if merit(measures) > merit(self.best[0].measures):
+                return Candidate(measures, self.best[0].updates, average), len(self.best)
         return self.best[0], 1
 
     def finish(self) -> dict[str, Any]:
         progress = self.progress
-        last_round = self.end == self.total
-        if last_round:
-            chosen, averaged = self.choose_model()
-        else:
+        self.catch_up()
+        # The state is saved first, since a longer run would not validate here.
+        if self._hands_on:
             self.checkpoints.write(self.job.folder / STATE_FILE, self.learner, progress, self.best)
-            chosen = Candidate(progress.curve[-1]["devLoss"], progress.updates, self.learner.weights.snapshot())
-            averaged = 1
-        self.learner.weights.load(chosen.weights)
-        measures = self.measure_dev()
+        if progress.since_validation:
+            self.validate()
+        chosen, averaged = self.choose_model()
         self.catch_up()
         path = self.job.folder / "model.safetensors"
-        tensors = dict(self.task.model.state_dict()) | self.learner.weights.by_name(chosen.weights)
-        save_tensors(path, tensors, self.task.notes(progress.target_tokens / progress.source_tokens))
+        notes = self.task.notes(progress.target_tokens / progress.source_tokens)
+        save_tensors(path, dict(self.validator.load(chosen.weights).state_dict()), notes)
+        gain = expected_gain(progress.curve)
         result = {
             **self.platform,
             "modelSha256": hashlib.sha256(path.read_bytes()).hexdigest(),
             "parameters": chosen.weights.numel(),
             "updates": progress.updates,
             "epochs": progress.updates / self.stream.updates_per_epoch,
+            "warmup": self.schedule.warmup,
+            **self._regularisation,
             "stoppedEarly": progress.updates < self.end,
-            "stillImproving": last_round and still_improving(progress.curve),
+            "stillImproving": self.last_round and not self.rule.has_converged(progress.curve),
+            **({} if gain is None else {"expectedGain": gain}),
             "bestUpdate": chosen.updates,
             "averaged": averaged,
-            **measures,
-            **({"collapsed": True} if self.task.model.has_collapsed(measures) else {}),
+            **chosen.measures,
+            **({"collapsed": True} if self.task.model.has_collapsed(chosen.measures) else {}),
             "examples": len(self.task.train.sizes),
             "targetTokens": progress.target_tokens,
             "seconds": round(progress.seconds, 2),
             "batchingSeconds": round(progress.batching_seconds, 2),
+            "validationSeconds": round(progress.validation_seconds, 2),
             "curve": progress.curve,
         }
-        write_atomically(self.job.folder / "result.json", json.dumps(result, indent=1).encode())
+        write_atomically(self.job.folder / RESULT_FILE, json.dumps(result, indent=1).encode())
         self.checkpoints.remove()
         return result
 
@@ -200,9 +241,3 @@ class Training:
 def require_finite(loss: float, kind: str, update: int) -> None:
     if not math.isfinite(loss):
         raise JobError(f"the {kind} loss became {loss} at update {update}; try a lower training.learningRate")
-
-
-def still_improving(curve: list[dict[str, float]]) -> bool:
-    """Whether the best dev loss fell by over 1% in the last quarter of the run."""
-    earlier = [point["devLoss"] for point in curve if point["update"] <= math.ceil(0.75 * curve[-1]["update"])]
-    return not earlier or min(point["devLoss"] for point in curve) < 0.99 * min(earlier)

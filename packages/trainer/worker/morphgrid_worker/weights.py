@@ -1,9 +1,31 @@
 """All of a model's parameters in one array, so that clipping and updating are single operations."""
 
+import itertools
+from enum import IntEnum
+from typing import NamedTuple
+
 import torch
 from torch import Tensor
 
 from .task import Model
+
+
+class Group(IntEnum):
+    """Parameters that the optimiser treats alike, in the order in which they are laid out."""
+
+    HIDDEN = 0
+    OTHER_MATRICES = 1
+    FIXED_NORM = 2
+    VECTORS = 3
+
+
+class Stack(NamedTuple):
+    """The parameters of one group and shape."""
+
+    group: Group
+    shape: torch.Size
+    """[count, ...]"""
+    part: slice
 
 
 class FlatWeights:
@@ -12,11 +34,22 @@ class FlatWeights:
     def __init__(self, model: Model, device: torch.device, dtype: torch.dtype) -> None:
         model.to(device)
         hidden = {id(matrix) for matrix in model.hidden_matrices()}
-        # Hidden matrices come first and by shape, so that Muon takes each shape as one batch.
-        named = sorted(model.named_parameters(), key=lambda item: (id(item[1]) not in hidden, item[1].shape))
+        fixed = {id(matrix) for matrix in model.fixed_norm_matrices()}
+
+        def group_of(parameter: Tensor) -> Group:
+            if id(parameter) in hidden or id(parameter) in fixed:
+                return Group.HIDDEN if id(parameter) in hidden else Group.FIXED_NORM
+            return Group.OTHER_MATRICES if parameter.dim() > 1 else Group.VECTORS
+
+        # Within a group they stand by shape, so that Muon takes each shape as one batch.
+        named = sorted(model.named_parameters(), key=lambda item: (group_of(item[1]), item[1].shape))
         self.names = [name for name, _ in named]
         self.parameters = [parameter for _, parameter in named]
-        self.hidden_shapes = [parameter.shape for parameter in self.parameters if id(parameter) in hidden]
+        self.stacks: list[Stack] = []
+        start = 0
+        for (group, shape), same in itertools.groupby(self.parameters, lambda each: (group_of(each), each.shape)):
+            stacked = torch.Size([len(list(same)), *shape])
+            self.stacks.append(Stack(group, stacked, slice(start, start := start + stacked.numel())))
         self.master = torch.cat([parameter.detach().flatten() for parameter in self.parameters])
         self.gradient = torch.zeros_like(self.master)
         self._working = self.master.to(dtype)
@@ -42,6 +75,3 @@ class FlatWeights:
     def load(self, flat: Tensor) -> None:
         self.master.copy_(flat)
         self.publish()
-
-    def snapshot(self) -> Tensor:
-        return self.master.to("cpu", copy=True)

@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from morphgrid_worker.data import Ragged
-from morphgrid_worker.synthetic import save_ragged, write_corpus, write_tagged_corpus
+from morphgrid_worker.synthetic import save_ragged, write_corpus, write_spellings, write_tagged_corpus
 
 torch.set_num_threads(1)
 
@@ -47,4 +47,5 @@ def inflected_data(tmp_path_factory):
         shutil.copy(path, folder / path.name.replace("target", "forms"))
     forms = Ragged.of([[3 + word % 4, 9 + word] for word in range(12)])
     save_ragged(folder, "forms.segmentations", forms.values, forms.lengths)
+    write_spellings(folder, 21, 5, "forms")
     return folder

@@ -1,17 +1,21 @@
 import json
 
 import numpy as np
+import pytest
 import torch
 
 from morphgrid_worker.data import Ragged
 from morphgrid_worker.dispatch import run_job, start_training
+from morphgrid_worker.errors import Stopped
 from morphgrid_worker.job import Job, ModelSettings
+from morphgrid_worker.layers import Residual
 from morphgrid_worker.synthetic import save_ragged, write_job
 from morphgrid_worker.tensor_files import load_tensors
 from morphgrid_worker.translation.corpus import Pairs
 from morphgrid_worker.translation.translator import Translator, Vocabulary
 
 MODEL = {"encoderLayers": 1, "decoderLayers": 1, "width": 32, "feedForward": 64, "heads": 2, "dropout": 0.1}
+MODEL |= {"activation": "swiglu", "rotary": True, "fixNorm": True, "wordDropout": 0}
 TRAINING = {"maxEpochs": 3, "batchWords": 60, "optimizer": "adamw", "learningRate": 0.005, "warmup": 10}
 
 
@@ -33,6 +37,15 @@ def start(folder, device="cpu", send=lambda event: None, **options):
     return start_training(job, job.read(), torch.device(device))
 
 
+def stop_at(folder, updates):
+    training = start(folder)
+    while training.progress.updates < updates - 1:
+        training.update()
+    training.job.stop.set()
+    with pytest.raises(Stopped):
+        training.run()
+
+
 def outcome(folder):
     """All that a finished job produced, less its timings."""
     result = json.loads((folder / "result.json").read_text())
@@ -51,9 +64,19 @@ def random_pairs(count, longest, seed=0, pieces=20):
     return Pairs(*map(ragged, sides))
 
 
-def small_model(pieces=20, seed=0, architecture="transformer"):
-    model = Translator(ModelSettings(2, 2, 16, 24, 2, 0.0, architecture), Vocabulary(pieces + 5, pieces))
+def wake_residuals(model, seed=0):
+    """Gives random weights to the layers that start at zero, so that every layer shows in the output."""
+    generator = torch.Generator().manual_seed(seed + 1)
+    for layer in model.modules():
+        if isinstance(layer, Residual):
+            torch.nn.init.normal_(layer.weight, std=0.15, generator=generator)
+
+
+def small_model(pieces=20, seed=0, **settings):
+    settings = {"activation": "swiglu", "rotary": True} | settings
+    model = Translator(ModelSettings(2, 2, 16, 24, 2, 0.0, **settings), Vocabulary(pieces + 5, pieces))
     model.initialise(seed)
+    wake_residuals(model, seed)
     with torch.no_grad():
         model.embeddings *= 4
     return model

@@ -4,19 +4,18 @@ import numpy as np
 import pytest
 import torch
 
-from helpers import HIERARCHICAL, LATENT, lists, make_job, outcome, ragged, random_pairs, run
+from helpers import HIERARCHICAL, LATENT, lists, make_job, outcome, ragged, random_pairs, run, stop_at, wake_residuals
 from morphgrid_worker.characters.columns import Columns, lay_in_columns
 from morphgrid_worker.characters.latent import list_variants
 from morphgrid_worker.characters.spelling import Gru
 from morphgrid_worker.characters.word_search import spell
 from morphgrid_worker.data import END, IGNORED
-from morphgrid_worker.dispatch import run_job
-from morphgrid_worker.job import DecodingSettings, Job, ModelSettings
+from morphgrid_worker.job import DecodingSettings, ModelSettings
 from morphgrid_worker.packed import Packed
 from morphgrid_worker.translation.corpus import Corpus, Pairs
+from morphgrid_worker.translation.decode import translate_all
 from morphgrid_worker.translation.tags import NO_TAGS
-from morphgrid_worker.translation.task import build, load_translator
-from morphgrid_worker.translation.translate import translate_all
+from morphgrid_worker.translation.task import kind_of, load_translator
 from morphgrid_worker.translation.translator import Vocabulary
 
 variants = pytest.mark.parametrize("variant", [HIERARCHICAL, LATENT], ids=lambda variant: variant["kind"])
@@ -24,8 +23,9 @@ variants = pytest.mark.parametrize("variant", [HIERARCHICAL, LATENT], ids=lambda
 
 def random_model(variant, architecture="transformer"):
     """Ids 3 to 5 are unfinished, and 6 to 8 end a word."""
-    model = build(ModelSettings(1, 2, 16, 24, 2, 0.0, architecture), Vocabulary(20, 9), NO_TAGS, variant)
+    model = kind_of(variant)(ModelSettings(1, 2, 16, 24, 2, 0.0, architecture), Vocabulary(20, 9), NO_TAGS, variant)
     model.initialise(0)
+    wake_residuals(model, 2)
     model.unfinished[3:6] = True
     model.longest_word.fill_(4)
     with torch.no_grad():
@@ -107,7 +107,13 @@ def test_a_very_long_word_is_only_a_long_word():
 def test_a_heavier_regulariser_makes_features_discrete_without_freezing_them(tmp_path, spelt_data):
     results = []
     for weight in (0, 1):
-        folder = make_job(tmp_path / str(weight), spelt_data, spec={"variant": LATENT | {"discreteness": weight}})
+        folder = make_job(
+            tmp_path / str(weight),
+            spelt_data,
+            spec={"variant": LATENT | {"discreteness": weight}},
+            maxEpochs=12,
+            batchWords=200,
+        )
         results.append(run(folder)[-1]["result"])
     free, regularised = results
     assert regularised["devFractionalFeatures"] < free["devFractionalFeatures"] / 2
@@ -119,7 +125,6 @@ def test_sampling_resumes_exactly(tmp_path, spelt_data, precision):
     settings = {"spec": {"variant": LATENT}, "maxEpochs": 1, "batchWords": 200, "precision": precision}
     run(make_job(tmp_path / "whole", spelt_data, **settings))
     folder = make_job(tmp_path / "parts", spelt_data, **settings)
-    job = Job(folder, lambda event: event["event"] == "validation" and job.stop.set(), "cpu")
-    assert run_job(job) == "stopped"
+    stop_at(folder, 4)
     run(folder)
     assert outcome(folder) == outcome(tmp_path / "whole")

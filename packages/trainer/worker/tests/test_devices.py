@@ -21,6 +21,7 @@ from helpers import (
 )
 from morphgrid_worker.gpu.paths import GpuPath
 from morphgrid_worker.id_files import write_ids
+from morphgrid_worker.job import FORMAT
 from morphgrid_worker.synthetic import write_tagged_corpus
 from simulated_gpu import DeviceMistake, simulated_gpu
 
@@ -80,7 +81,7 @@ def write_use(folder, name):
         shutil.copy(path, use / path.name.replace("dev", "input"))
     wants = ["attributes"] if name in ("bernoulli", "hardkuma", "concrete") else ["forms"]
     spec = {
-        "format": 1,
+        "format": FORMAT,
         "task": {"train": "translate", "trainTagger": "tag", "trainInflector": "inflect"}[task],
         "model": "../model.safetensors",
         "decoding": {"beam": 2, "lengthPenalty": 1},

@@ -30,8 +30,8 @@ from morphgrid_worker.gpu.self_check import find_fault
 from morphgrid_worker.job import DecodingSettings, Job
 from morphgrid_worker.synthetic import write_corpus
 from morphgrid_worker.translation.corpus import Corpus
+from morphgrid_worker.translation.decode import translate_all
 from morphgrid_worker.translation.task import load_translator
-from morphgrid_worker.translation.translate import translate_all
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 

@@ -10,14 +10,14 @@ from morphgrid_worker.data import END, START
 from morphgrid_worker.job import DecodingSettings
 from morphgrid_worker.lstm import BiLSTM
 from morphgrid_worker.optimizer import orthogonalise
-from morphgrid_worker.randomness import Dropout
+from morphgrid_worker.randomness import Dropout, WordDropout
 from morphgrid_worker.translation.corpus import Pairs
+from morphgrid_worker.translation.decode import translate_all
 from morphgrid_worker.translation.transformer import sinusoids
-from morphgrid_worker.translation.translate import translate_all
 
 
 def textbook_logits(model, source, target):
-    """One sentence through PyTorch's own attention, with no packing."""
+    """One sentence through PyTorch's own attention, with no packing and no rotary positions."""
 
     def embed(ids):
         return model.embeddings[torch.tensor(ids)] * 4 + sinusoids(torch.arange(len(ids)), 16)
@@ -47,7 +47,7 @@ def textbook_logits(model, source, target):
 @pytest.mark.parametrize(("few_shapes", "on_gpu"), [(False, False), (True, False), (True, True)])
 @pytest.mark.parametrize("longest", [1, 9, 70])
 def test_packed_loss_and_gradients_equal_those_of_single_sentences(few_shapes, on_gpu, longest):
-    model, pairs = small_model(), random_pairs(23, longest)
+    model, pairs = small_model(rotary=False), random_pairs(23, longest)
     sentences = list(zip(lists(pairs.source), lists(pairs.target), strict=True))
     logits = torch.cat([textbook_logits(model, source, target) for source, target in sentences])
     labels = torch.tensor([piece for _, target in sentences for piece in [*target, END]])
@@ -75,8 +75,9 @@ def test_search_scores_are_teacher_forced_scores_whatever_the_batch(beam, penalt
 
 
 @pytest.mark.parametrize("few_shapes", [False, True])
-def test_a_recurrent_batch_has_the_loss_and_gradients_of_its_single_sentences(few_shapes):
-    model, pairs = small_model(architecture="recurrent"), random_pairs(11, 9)
+@pytest.mark.parametrize("architecture", ["transformer", "recurrent"])
+def test_a_batch_has_the_loss_and_gradients_of_its_single_sentences(few_shapes, architecture):
+    model, pairs = small_model(architecture=architecture), random_pairs(11, 9)
     whole = model(model.pack(pairs, few_shapes, False).unpack())[0][0]
     single = sum(model(model.pack(one, False, False).unpack())[0][0] for one in pairs.split(11))
     torch.testing.assert_close(whole, single)
@@ -99,13 +100,14 @@ def test_the_bidirectional_lstm_equals_pytorchs_on_packed_sequences():
 def test_a_wide_beam_finds_the_best_output():
     for seed in range(5):
         model = small_model(pieces=5, seed=seed).eval()
+        model.limits = lambda sources, ratio: torch.tensor([5])
         outputs = [list(ids) for size in range(1, 5) for ids in itertools.product([0, 3, 4], repeat=size)]
         best = max(outputs, key=lambda ids, model=model: log_probability(model, [3, 4], ids))
         assert model.search(ragged([[3, 4]]), DecodingSettings(100, 0), 1)[0].pieces == best
 
 
 def test_a_beam_of_one_is_greedy():
-    model, output = small_model().eval(), []
+    model, output = small_model(rotary=False).eval(), []
     (found,) = model.search(ragged([[5, 6, 7]]), DecodingSettings(1, 1), 1)
     while len(output) < len(found.pieces):
         logits = textbook_logits(model, [5, 6, 7], output)[-1]
@@ -126,6 +128,15 @@ def test_dropout_drops_its_share_and_keeps_the_mean():
     values = Dropout(0.3)(torch.ones(999, 101))
     assert (values == 0).float().mean().item() == pytest.approx(0.3, abs=0.01)
     assert values.mean().item() == pytest.approx(1, abs=0.01)
+
+
+def test_word_dropout_blanks_whole_words_in_training_and_leaves_the_rest_as_they_are():
+    dropout, words = WordDropout(0.3), torch.rand(9999, 8) + 1
+    dropped = dropout(words)
+    blank = (dropped == 0).all(1)
+    assert blank.float().mean().item() == pytest.approx(0.3, abs=0.02)
+    assert torch.equal(dropped[~blank], words[~blank])
+    assert torch.equal(dropout.eval()(words), words)
 
 
 @pytest.mark.parametrize("shape", [(3, 16, 48), (3, 48, 16)])

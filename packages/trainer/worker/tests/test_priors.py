@@ -7,9 +7,9 @@ from morphgrid_worker.data import END, Ragged
 from morphgrid_worker.job import DecodingSettings
 from morphgrid_worker.priors.inflecting import shorten
 from morphgrid_worker.translation.corpus import Corpus
+from morphgrid_worker.translation.decode import translate_all
 from morphgrid_worker.translation.tags import TagPlan
 from morphgrid_worker.translation.task import load_translator
-from morphgrid_worker.translation.translate import translate_all
 
 kinds = pytest.mark.parametrize("kind", ["wake-sleep", "vae"])
 

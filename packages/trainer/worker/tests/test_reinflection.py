@@ -5,10 +5,9 @@ import numpy as np
 import pytest
 import torch
 
-from helpers import MSVED, VAE, lists, make_word_job, outcome, run, write_examples
+from helpers import MSVED, VAE, lists, make_word_job, outcome, run, stop_at, write_examples
 from morphgrid_worker.balance import MinimumRate
-from morphgrid_worker.dispatch import run_job
-from morphgrid_worker.job import Job
+from morphgrid_worker.job import FORMAT
 from morphgrid_worker.randomness import Noise
 from morphgrid_worker.reinflection.attributes import make_attributes
 from morphgrid_worker.reinflection.examples import WordSet
@@ -34,7 +33,7 @@ def randomised(module):
 
 
 def use(model, data, wants):
-    spec = {"format": 1, "task": "inflect", "model": str(model / "model.safetensors"), "wants": wants}
+    spec = {"format": FORMAT, "task": "inflect", "model": str(model / "model.safetensors"), "wants": wants}
     (data / "job.json").write_text(json.dumps(spec | {"decoding": {"beam": 2, "lengthPenalty": 1}}))
     assert run(data)[-1]["event"] == "finished"
     return json.loads((data / "output.json").read_text())
@@ -113,8 +112,7 @@ def test_a_collapsed_posterior_is_reported(tmp_path, labelled):
 def test_resumes_exactly(tmp_path, mixed, variant, precision):
     run(make_word_job(tmp_path / "whole", mixed, variant, maxEpochs=1, precision=precision))
     folder = make_word_job(tmp_path / "parts", mixed, variant, maxEpochs=1, precision=precision)
-    job = Job(folder, lambda event: event["event"] == "validation" and job.stop.set(), "cpu")
-    assert run_job(job) == "stopped"
+    stop_at(folder, 4)
     run(folder)
     assert outcome(folder) == outcome(tmp_path / "whole")
 

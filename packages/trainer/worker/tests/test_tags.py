@@ -12,8 +12,8 @@ from morphgrid_worker.job import DecodingSettings
 from morphgrid_worker.search import FORCED_END
 from morphgrid_worker.synthetic import write_tagged_corpus
 from morphgrid_worker.translation.corpus import Corpus, Pairs
+from morphgrid_worker.translation.decode import translate_all
 from morphgrid_worker.translation.task import load_translator
-from morphgrid_worker.translation.translate import translate_all
 
 FIRST_TAG = 21
 SHARING = ["all", "outputs", "decoders"]

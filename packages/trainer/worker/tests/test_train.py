@@ -1,4 +1,5 @@
 import json
+import math
 import signal
 import subprocess
 import sys
@@ -8,16 +9,16 @@ import numpy as np
 import pytest
 import torch
 
-from helpers import lists, make_job, outcome, run, start
+from helpers import lists, make_job, outcome, run, start, stop_at
 from morphgrid_worker.batches import BatchStream
-from morphgrid_worker.errors import JobError, Stopped
+from morphgrid_worker.errors import JobError
 from morphgrid_worker.job import DecodingSettings
-from morphgrid_worker.optimizer import learning_rate
+from morphgrid_worker.optimizer import EMBEDDING_NORM
+from morphgrid_worker.schedule import AVERAGING_POWER, Schedule
 from morphgrid_worker.synthetic import write_corpus
-from morphgrid_worker.train import still_improving
 from morphgrid_worker.translation.corpus import Corpus
+from morphgrid_worker.translation.decode import translate_all
 from morphgrid_worker.translation.task import load_translator
-from morphgrid_worker.translation.translate import translate_all
 
 WORKER = Path(__file__).parents[1]
 
@@ -41,23 +42,56 @@ def test_batches_cover_each_epoch_and_ignore_the_segmentation(tmp_path, pooled_d
     assert first[:count] != first[count:]
 
 
-def test_adamw_and_clipping_match_pytorch(tmp_path, pooled_data):
-    learner = start(make_job(tmp_path, pooled_data, weightDecay=0.1)).learner
-    expected = learner.weights.master.clone().requires_grad_()
-    reference = torch.optim.AdamW([expected], lr=0.01, betas=(0.9, 0.98), weight_decay=0.1)
+def test_adamw_and_clipping_match_pytorch_with_no_decay_of_vectors(tmp_path, pooled_data):
+    learner = start(make_job(tmp_path, pooled_data, weightDecay=0.1, fixNorm=False)).learner
+    weights = learner.weights
+    expected = [each.clone().requires_grad_() for each in weights.by_name(weights.master).values()]
+    groups = [{"params": [each], "weight_decay": 0.1 * (each.dim() > 1)} for each in expected]
+    reference = torch.optim.AdamW(groups, lr=0.01, betas=(0.9, 0.98))
     generator = torch.Generator().manual_seed(0)
     for scale in (5, 0.01, 0.2):
-        expected.grad = learner.weights.gradient.normal_(std=scale, generator=generator) / 10
-        torch.nn.utils.clip_grad_norm_([expected], 1)
+        gradients = weights.by_name(weights.gradient.normal_(std=scale, generator=generator) / 10)
+        for parameter, gradient in zip(expected, gradients.values(), strict=True):
+            parameter.grad = gradient
+        torch.nn.utils.clip_grad_norm_(expected, 1)
         reference.step()
         learner.optimizer.step(torch.tensor(0.01), torch.tensor(10.0))
-    torch.testing.assert_close(learner.weights.master, expected)
+    torch.testing.assert_close(list(weights.by_name(weights.master).values()), expected)
 
 
-def test_schedules(tmp_path, pooled_data):
-    linear, root = (start(make_job(tmp_path, pooled_data, schedule=s)).settings for s in ("linear", "inverseSqrt"))
-    assert [learning_rate(linear, i, 109) for i in (5, 10, 60, 109)] == pytest.approx([0.0025, 0.005, 0.0025, 5e-5])
-    assert learning_rate(root, 40, 109) == pytest.approx(0.0025)
+@pytest.mark.parametrize("fix_norm", [True, False])
+def test_fix_norm_keeps_every_embedding_at_one_length(tmp_path, pooled_data, fix_norm):
+    training = start(make_job(tmp_path, pooled_data, fixNorm=fix_norm, precision="fp32"))
+    for _ in range(9):
+        training.update()
+    lengths = training.learner.model.embeddings.norm(dim=1)
+    assert torch.allclose(lengths, torch.tensor(EMBEDDING_NORM)) == fix_norm
+
+
+def test_schedules():
+    linear, root = (Schedule(kind, 0.005, 10, 109) for kind in ("linear", "inverseSqrt"))
+    assert [linear.rate(i) for i in (5, 10, 60, 109)] == pytest.approx([0.0025, 0.005, 0.0025, 5e-5])
+    assert root.rate(40) == pytest.approx(0.0025)
+
+
+def test_the_average_weighs_each_update_by_a_power_of_its_number(tmp_path, pooled_data):
+    training, seen = start(make_job(tmp_path, pooled_data)), []
+    for _ in range(20):
+        training.update()
+        seen.append(training.learner.weights.master.clone())
+    shares = torch.tensor([math.comb(update + AVERAGING_POWER - 1, AVERAGING_POWER) for update in range(1, 21)])
+    torch.testing.assert_close(training.learner.average, shares / shares.sum() @ torch.stack(seen))
+
+
+def test_automatic_regularisation_is_stronger_for_less_data_whatever_the_pieces(tmp_path):
+    def rates(pairs, pieces):
+        write_corpus(tmp_path / "data", pairs, types=30, pieces=pieces, mean_words=9)
+        training = start(make_job(tmp_path, tmp_path / "data", dropout="auto", wordDropout="auto", weightDecay="auto"))
+        model = training.learner.model
+        return np.array([model.dropout.rate, model.word_dropout.rate, training.settings.weight_decay])
+
+    assert all(rates(400, 20) == rates(400, 90))
+    assert all(rates(400, 20) > rates(4000, 20))
 
 
 def momentum_after_one_update(training, batches):
@@ -94,41 +128,6 @@ def test_accumulating_and_running_out_of_memory_keep_the_update(tmp_path, pooled
     assert "cut into 4 parts" in events[-1]["message"]
 
 
-def test_stops_early_and_keeps_the_best_weights(tmp_path, pooled_data):
-    result = run(make_job(tmp_path, pooled_data, maxEpochs=40, patience=2, schedule="inverseSqrt"))[-1]["result"]
-    losses = [point["devLoss"] for point in result["curve"]]
-    assert result["stoppedEarly"]
-    assert losses.index(min(losses)) == len(losses) - 3
-    training = start(tmp_path)
-    training.learner.model.load_state_dict(load_translator(tmp_path / "model.safetensors")[0].state_dict())
-    assert training.measure_dev()["devLoss"] == min(losses)
-
-
-@pytest.mark.parametrize("opposite", [True, False])
-def test_the_average_of_checkpoints_is_taken_only_if_dev_loss_prefers_it(tmp_path, plain_data, opposite):
-    training = start(make_job(tmp_path, plain_data, averageCheckpoints=2, batchWords=200))
-    training.run()
-    good = training.best[0].weights
-    noise = torch.randn(good.shape, generator=torch.Generator().manual_seed(0)) * 0.1
-    training.best = []
-    for weights in (good + noise, good - noise) if opposite else (good, good + 9 * noise):
-        training.learner.weights.load(weights)
-        training.progress.since_validation = [[1.0], [1.0]]
-        training.validate()
-    chosen, averaged = training.choose_model()
-    assert averaged == (2 if opposite else 1)
-    torch.testing.assert_close(chosen.weights, good)
-
-
-def test_still_improving_looks_at_the_last_quarter():
-    def curve(*losses):
-        return [{"update": i + 1, "devLoss": loss} for i, loss in enumerate(losses)]
-
-    assert still_improving(curve(9, 7, 5, 4.9))
-    assert not still_improving(curve(9, 7, 5, 4.96))
-    assert not still_improving(curve(9, 4, 5, 4.5))
-
-
 def test_a_nan_loss_fails_naming_its_update_and_saves_nothing_after_it(tmp_path, pooled_data):
     training = start(make_job(tmp_path, pooled_data))
     training.learner.model.register_forward_hook(
@@ -152,18 +151,21 @@ training = dispatch.start_training(job := Job(folder, lambda event: None), job.r
 def die(file=None):
     if file: os.ftruncate(file, 1000)
     os.kill(os.getpid(), 9)
-def progress(done, total):
+update = training.update
+def update_and_die():
+    done = training.progress.updates
     if done == at and not while_writing: die()
     if done == at: os.fsync = die
-    if done % 7 == 0: training.save_checkpoint()
-job.progress = progress
+    if done and done % 7 == 0: training.save_checkpoint()
+    update()
+training.update = update_and_die
 training.run()
 """
 
 
 @pytest.mark.parametrize("optimizer", ["adamw", "muon"])
 def test_killed_twice_it_ends_as_if_unbroken(tmp_path, pooled_data, optimizer):
-    settings = {"optimizer": optimizer, "averageCheckpoints": 2, "maxEpochs": 40, "patience": 2}
+    settings = {"optimizer": optimizer, "averageCheckpoints": 2, "maxEpochs": 12}
     run(make_job(tmp_path / "whole", pooled_data, **settings))
     folder = make_job(tmp_path / "broken", pooled_data, **settings)
     last = outcome(tmp_path / "whole")[0]
@@ -174,15 +176,6 @@ def test_killed_twice_it_ends_as_if_unbroken(tmp_path, pooled_data, optimizer):
     assert len(list(folder.glob("checkpoints/*.partial"))) == 1
     assert late - 14 <= run(folder)[0]["updates"] < late
     assert outcome(folder) == outcome(tmp_path / "whole")
-
-
-def stop_at(folder, updates):
-    training = start(folder)
-    while training.progress.updates < updates - 1:
-        training.update()
-    training.job.stop.set()
-    with pytest.raises(Stopped):
-        training.run()
 
 
 @pytest.mark.parametrize("damage", [lambda data: data[:500], lambda data: data[:-9] + b"\xff" + data[-8:]])
@@ -229,7 +222,7 @@ def test_asking_for_a_gpu_that_is_not_there_fails(tmp_path, pooled_data):
 
 
 def test_sigterm_saves_a_checkpoint(tmp_path, pooled_data):
-    command = [sys.executable, "-m", "morphgrid_worker", make_job(tmp_path, pooled_data, maxEpochs=999, patience=999)]
+    command = [sys.executable, "-m", "morphgrid_worker", make_job(tmp_path, pooled_data, maxEpochs=999)]
     with subprocess.Popen(command, cwd=WORKER, stdout=subprocess.PIPE) as worker:
         assert json.loads(worker.stdout.readline())["event"] == "started"
         worker.terminate()

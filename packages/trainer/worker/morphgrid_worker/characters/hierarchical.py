@@ -89,7 +89,7 @@ class Hierarchical(Translator):
         """The decoder's state before each word, and a function from plans to the vectors that are spelt."""
         source, target = Layout.of(batch, "source"), Layout.of(batch, "target0")
         memory = self.encode(source)
-        inputs = self.place(self.compose(batch).index_select(0, target.tokens), target.positions)
+        inputs = self.place(self.word_dropout(self.compose(batch).index_select(0, target.tokens)), target.positions)
         states = self.decoder_norm(self.decoder(inputs, target, memory, source, self.dropout))
         view = View.of(target, source, states)
         return states, lambda plans: self.join(self.attention(plans, memory, view), plans)

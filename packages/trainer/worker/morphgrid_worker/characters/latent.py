@@ -21,8 +21,8 @@ from .word_search import spell
 # A feature that varies less over the words of the dev set tells nothing about them.
 LEAST_VARIANCE = 0.01
 SENTENCES_AT_ONCE = 32
-# The cost of fractional features rises between these shares of the training. Any sooner, it freezes them unused.
-RAMP = 0.25, 0.75
+# The cost of fractional features rises between these epochs. Any sooner, it freezes them unused.
+RAMP = 4, 12
 
 
 def predictor(inputs: int, width: int, outputs: int) -> nn.Module:

@@ -20,7 +20,8 @@ from .graphs import own_stream
 from .paths import GpuPath
 from .probe import first_line
 
-MODEL = {"encoderLayers": 1, "decoderLayers": 1, "width": 64, "feedForward": 128, "heads": 2}
+MODEL: dict[str, object] = {"encoderLayers": 2, "decoderLayers": 1, "width": 64, "feedForward": 128, "heads": 2}
+MODEL |= {"activation": "swiglu", "rotary": True, "fixNorm": True}
 TRAINING = {"maxEpochs": 1, "batchWords": 500, "optimizer": "muon", "learningRate": 0.002, "warmup": 0}
 # Sentences in each update. After one to warm up, two shapes are captured, and replayed with other seeds and tokens.
 SIZES = [24, 24, 100, 24, 100, 24]
@@ -49,15 +50,16 @@ def batch_of(corpus: Dataset, size: int, update: int) -> Pairs:
 def trace(data: Path, device: torch.device, path: GpuPath, dropout: float, capture: bool = False) -> Trace:
     """With `path.graphs` but no `capture`, updates run eagerly with the dropout masks that graphs should draw."""
     training = TRAINING | {"precision": "bf16" if path.bf16 else "fp32"}
-    job = Job(write_job(data / "job", data, MODEL | {"dropout": dropout}, training), lambda event: None, gpu_path=path)
+    model = MODEL | {"dropout": dropout, "wordDropout": dropout}
+    job = Job(write_job(data / "job", data, model, training), lambda event: None, gpu_path=path)
     started = start_training(job, job.read(), device)
     learner, corpus = started.learner, started.task.train
     if learner.graphs is not None and not capture:
         learner.graphs.limit = 0
-    before = learner.weights.snapshot()
+    before = learner.weights.master.to("cpu", copy=True)
     totals = [learner.update([batch_of(corpus, size, update)], 0.002, (update,)) for update, size in enumerate(SIZES)]
     momentum = learner.optimizer.state["momentum"].cpu()
-    return Trace(torch.stack(totals).cpu()[:, 0], momentum, learner.weights.snapshot() - before)
+    return Trace(torch.stack(totals).cpu()[:, 0], momentum, learner.weights.master.cpu() - before)
 
 
 def disagreement(ours: Trace, theirs: Trace, whose: str) -> str | None:

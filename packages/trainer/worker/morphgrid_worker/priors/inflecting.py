@@ -25,8 +25,8 @@ from ..translation.packing import Layout
 from ..translation.translator import Translator
 from .corpus import InflectedCorpus, InflectedPairs
 
-# Unlabelled sentences count from this share of the training on, and in full from the second.
-RAMP = 0.1, 0.4
+# Unlabelled sentences count from this epoch on, and in full from the second.
+RAMP = 1, 5
 # In nats a word.
 LEAST_DIVERGENCE = 0.1
 
@@ -58,6 +58,7 @@ class Inflecting(Translator):
     """Subclasses say how to learn from sentences whose analyses are withheld."""
 
     corpus_type = InflectedCorpus
+    scored_side = "forms"
     longest_word: Tensor
 
     def add_parts(self, variant: dict[str, Any]) -> None:
@@ -122,7 +123,8 @@ class Inflecting(Translator):
         after_symbol = target.positions > 0
         shifts = nudges[sentences.analyses != IGNORED].to(classes.dtype) @ classes
         words = self.embeddings[target.tokens].index_add(0, after_symbol.nonzero()[:, 0], shifts)
-        states = self.decoder(self.place(words, target.positions), target, self.encode(source), source, self.dropout)
+        inputs = self.place(self.word_dropout(words), target.positions)
+        states = self.decoder(inputs, target, self.encode(source), source, self.dropout)
         log_probs = torch.log_softmax(self.decoder_norm(states) @ classes.T, dim=1, dtype=torch.float32)
         before_symbol = after_symbol.roll(-1)
         return log_probs[before_symbol], log_probs[~before_symbol, END]

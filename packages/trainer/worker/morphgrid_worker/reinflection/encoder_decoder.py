@@ -30,6 +30,9 @@ class EncoderDecoder(WordModel):
     def initialise(self, seed: int) -> None:
         self.translator.initialise(seed)
 
+    def fixed_norm_matrices(self) -> list[Tensor]:
+        return self.translator.fixed_norm_matrices()
+
     def _sources(self, words: Words) -> Ragged:
         """The attributes come last, so that a character's position is the same in source and target."""
         source, attributes = words.source, words.attributes

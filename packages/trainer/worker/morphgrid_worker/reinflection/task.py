@@ -1,11 +1,19 @@
 """Training a model of single words from encoded examples, and loading one."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ..job import ModelSettings, parse_settings
+import numpy as np
+import torch
+
+from ..batches import cut_batches
+from ..data import Ints
+from ..job import GREEDY, ModelSettings, parse_settings
+from ..regularisation import fit_to_data
+from ..search import BATCH_BUDGET
 from ..task import Task
 from ..tensor_files import load_tensors
 from .classifier import Classifier
@@ -20,15 +28,35 @@ KINDS: dict[str, type[WordModel]] = {"encoder-decoder": EncoderDecoder, "vae": V
 
 class ReinflectionTask(Task):
     model: WordModel
+    dev: WordSet
+    most_validated = 2000
 
     def __init__(self, folder: Path, spec: dict[str, Any]) -> None:
         data, variant = folder / spec["data"], spec["variant"]
         inventory = Inventory(**json.loads((data / "data.json").read_text(encoding="utf-8")))
-        model = KINDS[variant["kind"]](parse_settings(ModelSettings, spec["model"]), inventory, variant)
-        super().__init__(model, WordSet(data, "train"), WordSet(data, "dev"), model.balance())
+        train = WordSet(data, "train")
+        model = KINDS[variant["kind"]](
+            parse_settings(ModelSettings, fit_to_data(spec, "model", train)), inventory, variant
+        )
+        super().__init__(model, train, WordSet(data, "dev"), model.balance())
 
-    def describe_dev(self, sums: list[float]) -> dict[str, float]:
-        return self.model.describe_dev([total / len(self.dev.sizes) for total in sums])
+    def describe_dev(self, sums: list[float], indices: Ints) -> dict[str, float]:
+        return self.model.describe_dev([total / len(indices) for total in sums])
+
+    @torch.inference_mode()
+    def score(self, model: WordModel, indices: Ints, measures: dict[str, float], on_step: Callable[[], None]) -> float:
+        """The accuracy of the forms; or, of a model that writes none, the F1 of the attributes."""
+        right = counted = 0
+        for batch in cut_batches(self.dev, indices, BATCH_BUDGET["cpu"]):
+            words = self.dev.take(batch)
+            if (forms := model.inflect(words, GREEDY, on_step)) is not None:
+                right += sum(form == target for form, target in zip(forms, words.target.lists(), strict=True))
+                counted += len(words)
+            elif (values := model.describe(words)) is not None:
+                found, gold = values.cpu().numpy() > 0.5, words.attributes
+                right += 2 * int(found[np.repeat(np.arange(len(words)), gold.lengths), gold.values].sum())
+                counted += int(found.sum()) + len(gold.values)
+        return 100 * right / max(1, counted)
 
     def notes(self, length_ratio: float) -> dict[str, Any]:
         model = self.model

@@ -22,8 +22,8 @@ from .classifier import Classifier
 from .examples import Words
 from .model import Inventory, WordModel
 
-# With annealing, the divergences' weight rises over this share of the training.
-ANNEALING_SHARE = 0.5
+# With annealing, the divergences' weight rises over so many epochs.
+ANNEALING_EPOCHS = 7
 # In nats a word.
 LEAST_DIVERGENCE = 1.0
 # So many characters have a direct path into the lemma vector and out of it. LSTMs alone are slow to learn copying.
@@ -50,7 +50,7 @@ class Vae(WordModel):
         if self.variant["constraint"] == "rate":
             return MinimumRate([1, 1, 1, 1], 1, self.variant["rate"])
         weight = self.variant["klWeight"]
-        return Ramp([1, weight, 1, weight], [False, True, False, True], 0, ANNEALING_SHARE)
+        return Ramp([1, weight, 1, weight], [False, True, False, True], 0, ANNEALING_EPOCHS)
 
     def _infer(self, words: Tensor) -> Gaussian:
         start = words[:, :SLOTS]
@@ -87,7 +87,7 @@ class Vae(WordModel):
         return torch.stack(self(batch)[0][:3])
 
     def describe_dev(self, means: list[float]) -> dict[str, float]:
-        """Weights are chosen for what the model is scored on."""
+        """`devLoss` is that of what the model is scored on."""
         words, divergence, attributes = means
         loss = words if self.variant["lemmaFrom"] == "source" else attributes
         rest = {"devReconstructionLoss": words, "devDivergence": divergence, "devAttributeLoss": attributes}

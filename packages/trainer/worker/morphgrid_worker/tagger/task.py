@@ -1,6 +1,8 @@
 """Training a tagger from an encoded treebank, and loading one."""
 
 import json
+import math
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -9,7 +11,7 @@ import numpy as np
 import torch
 
 from ..balance import Balance
-from ..data import Ragged
+from ..data import Ints, Ragged
 from ..job import parse_settings
 from ..task import Task
 from ..tensor_files import load_tensors
@@ -19,6 +21,8 @@ from .sentences import Treebank
 
 class TaggerTask(Task):
     model: Tagger
+    most_validated = math.inf
+    training_per_validation = 4
 
     def __init__(self, folder: Path, spec: dict[str, Any]) -> None:
         self._data = data = folder / spec["data"]
@@ -28,10 +32,13 @@ class TaggerTask(Task):
         model.vectors.copy_(torch.from_numpy(np.load(data / "vectors.npy")).view_as(model.vectors))
         super().__init__(model, Treebank(data, "train"), Treebank(data, "dev"), Balance([1, 1]))
 
-    def describe_dev(self, sums: list[float]) -> dict[str, float]:
-        """`devLoss` is errors a word: cross-entropy turns up while accuracy still rises."""
-        sets, scripts = (total / int(self.dev.sizes.sum()) for total in sums)
+    def describe_dev(self, sums: list[float], indices: Ints) -> dict[str, float]:
+        """`devLoss` is errors a word."""
+        sets, scripts = (total / int(self.dev.sizes[indices].sum()) for total in sums)
         return {"devLoss": 2 - sets - scripts, "devTagAccuracy": sets, "devLemmaAccuracy": scripts}
+
+    def score(self, model: Tagger, indices: Ints, measures: dict[str, float], on_step: Callable[[], None]) -> float:
+        return 50 * (measures["devTagAccuracy"] + measures["devLemmaAccuracy"])
 
     def notes(self, length_ratio: float) -> dict[str, Any]:
         """The driver's lexicon goes along unread, so that a tagger is one file."""

@@ -1,5 +1,6 @@
 """Multi-head attention over flat tokens (training) and over cached keys and values (search)."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +9,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ..data import MASKED
+from ..layers import Residual
 from .packing import Layout
+
+# The slowest rotary pair turns about once in this many positions, times 2 pi.
+ROTARY_BASE = 1000
 
 
 class ToRows(torch.autograd.Function):
@@ -48,6 +53,14 @@ def additive_mask(allowed: Tensor, states: Tensor) -> Tensor:
     )
 
 
+def rotations(positions: Tensor, head_width: int) -> Tensor:
+    """[tokens] -> [tokens, 3, 1, head_width / 2] complex factors. They turn queries and keys, and leave values."""
+    rates = torch.exp(torch.arange(0, head_width, 2, device=positions.device) * (-math.log(ROTARY_BASE) / head_width))
+    turned = torch.arange(3, device=positions.device) < 2
+    angles = positions[:, None, None, None] * turned[:, None, None] * rates
+    return torch.complex(angles.cos(), angles.sin())
+
+
 @dataclass(frozen=True)
 class View:
     """Who may look at whom: tokens see only their own sentence."""
@@ -68,7 +81,7 @@ class Attention(nn.Module):
         super().__init__()
         self.heads = heads
         self.head_width = width // heads
-        self.output = nn.Linear(width, width, bias=False)
+        self.output = Residual(width, width)
 
     def split_heads(self, states: Tensor) -> list[Tensor]:
         """[batch, length, parts * width] -> parts of [batch, heads, length, head_width]"""
@@ -83,7 +96,7 @@ class Attention(nn.Module):
         """-> [batch * length, width]"""
         inputs = [part.to(attention_dtype(queries)) for part in (queries, keys, values)]
         mixed = functional.scaled_dot_product_attention(inputs[0], inputs[1], inputs[2], attn_mask=mask)
-        return mixed.transpose(1, 2).reshape(-1, self.heads * self.head_width).to(queries.dtype)
+        return mixed.transpose(1, 2).reshape(-1, self.heads * self.head_width).to(self.output.weight.dtype)
 
 
 class SelfAttention(Attention):
@@ -91,14 +104,22 @@ class SelfAttention(Attention):
         super().__init__(width, heads)
         self.project = nn.Linear(width, 3 * width, bias=False)
 
-    def forward(self, states: Tensor, view: View) -> Tensor:
+    def _project(self, states: Tensor, turns: Tensor | None) -> Tensor:
+        """-> [tokens, 3 * width] Queries, keys and values, with rotary positions if there are `turns`."""
+        projected = self.project(states)
+        if turns is None:
+            return projected
+        pairs = torch.view_as_complex(projected.float().view(len(states), 3, self.heads, -1, 2))
+        return torch.view_as_real(pairs * turns).flatten(1).to(attention_dtype(states))
+
+    def forward(self, states: Tensor, view: View, turns: Tensor | None) -> Tensor:
         """[tokens, width] -> [tokens, width]"""
-        queries, keys, values = self.in_rows(self.project(states), view.queries)
+        queries, keys, values = self.in_rows(self._project(states, turns), view.queries)
         return self.output(FromRows.apply(self.attend(queries, keys, values, view.mask), view.queries))
 
-    def step(self, states: Tensor, past: Tensor) -> Tensor:
+    def step(self, states: Tensor, past: Tensor, turns: Tensor | None) -> Tensor:
         """`past` is [steps, hypotheses, 2 * width]; this step's keys and values go into its last row."""
-        queries, past[-1] = self.project(states).tensor_split([states.shape[1]], dim=1)
+        queries, past[-1] = self._project(states, turns).tensor_split([states.shape[1]], dim=1)
         keys, values = self.split_heads(past.transpose(0, 1))
         return self.output(self.attend(self.split_heads(queries[:, None])[0], keys, values, None))
 

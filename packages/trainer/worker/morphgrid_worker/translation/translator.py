@@ -14,7 +14,7 @@ from ..data import END, START, Ints, Ragged, load_array
 from ..job import DecodingSettings, ModelSettings
 from ..loss import OutputLoss
 from ..packed import Arrays, Packed
-from ..randomness import Dropout
+from ..randomness import Dropout, WordDropout
 from ..search import Hypothesis, Moves, beam_search
 from ..task import Model, initialise_layers
 from .architecture import Decoder, DecoderState
@@ -70,6 +70,8 @@ class Translator(Model):
     """The plain kind of translator, and the base of all others. `variant` has the settings that a kind adds."""
 
     corpus_type = Corpus
+    scored_side = "target"
+    """The side of the corpus that a search's output is compared with."""
     expected: Tensor
     """[ids] With interleaving: after each id, which loss's token must come."""
 
@@ -91,6 +93,7 @@ class Translator(Model):
         self.decoder = architecture.decoder(settings)
         self.decoder_norm = nn.LayerNorm(settings.width)
         self.dropout = Dropout(settings.dropout)
+        self.word_dropout = WordDropout(settings.word_dropout)
         self.own_outputs = [
             TagOutput(
                 settings.width,
@@ -136,6 +139,9 @@ class Translator(Model):
         for part in self.children():
             if part not in shared:
                 initialise_layers(part, generator)
+
+    def fixed_norm_matrices(self) -> list[Tensor]:
+        return [self.embeddings] if self.settings.fix_norm else []
 
     def last_shared_matrix(self) -> Tensor:
         return (self.encoder if self.plan.sharing == "decoders" else self.decoder).last_matrix()
@@ -184,7 +190,8 @@ class Translator(Model):
             name = f"target{loss}" if f"target{loss}.tokens" in batch else "target0"
             if (decoder, name) not in decoded:
                 target = Layout.of(batch, name)
-                inputs = self.embed(target.tokens, target.positions)
+                words = self.word_dropout(nn.functional.embedding(target.tokens, self.embeddings))
+                inputs = self.place(words, target.positions)
                 decoded[decoder, name] = decoder(inputs, target, memory, source, self.dropout)
             states, places = decoded[decoder, name], batch.get(f"places{loss}")
             norm, classes = self._output_of(loss)
