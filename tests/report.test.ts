@@ -43,7 +43,7 @@ beforeAll(async () => {
   project = toyProject(STUDY, FILES);
   expect((await json(project, "run toy.yaml")).steps.failed).toBe(0);
   await morphgrid(project, "export toy --out results/toy");
-  for (const command of ["report toy --out paper", "report results"])
+  for (const command of ["report toy --out paper --with-text", "report results"])
     expect((await morphgrid(project, command, NO_PYTHON)).stderr).toBe("");
   const redraw = ["report", join(ROOT, "results"), "--out", studies];
   expect((await morphgrid(folderWith(), redraw, NO_PYTHON)).stderr).toBe("");

@@ -13,6 +13,7 @@ function scriptedCluster(seeds: number[]) {
       "cluster.yaml": ["gpus: 0", "memory: 2G", "pollSeconds: 0.1"],
       "bin/sbatch": [
         "#!/bin/sh",
+        'touch submitted; if [ $(wc -l < submitted) -ge $(cat limit) ]; then echo "sbatch: error: QOSMaxSubmitJobPerUserLimit" >&2; exit 1; fi',
         'echo "$*" >> submitted; id=$(wc -l < submitted); cat > job$id.sh; echo "$id;cluster"',
       ],
       "bin/squeue": [
@@ -22,6 +23,7 @@ function scriptedCluster(seeds: number[]) {
       "bin/sacct": ["#!/bin/sh", 'cat "accounts$(echo $1 | cut -d= -f2)"'],
       "bin/scancel": ["#!/bin/sh", 'echo "$*" >> cancelled'],
       queue: "",
+      limit: "99",
     },
   );
   for (const name of readdirSync(join(project, "bin"))) chmodSync(join(project, "bin", name), 0o755);
@@ -32,6 +34,7 @@ function scriptedCluster(seeds: number[]) {
     env,
     submitted,
     write: (name: string, text: string) => writeFileSync(join(project, name), text),
+    read: (name: string) => readFileSync(join(project, name), "utf8"),
     row: (id: number, state: string) => `${id}|${state}|${/--job-name=(\S+)/.exec(submitted()[id - 1])?.[1]}|None\n`,
     runJob: (id: number) => execa("bash", [`job${id}.sh`], { cwd: project }),
     async polls(count: number) {
@@ -126,4 +129,83 @@ test("twelve jobs that finish together give twelve results", async () => {
   const query = "SELECT count(*), count(DISTINCT run) FROM scores WHERE metric = 'bleu' AND test_set = 'test'";
   expect(database.prepare(query).raw().get()).toEqual([12, 12]);
   expect(database.pragma("journal_mode", { simple: true })).toBe("delete");
+});
+
+test("a pre-empted job's dependants are submitted again after it, whether Slurm has cancelled them yet or not", async () => {
+  const { project, env, submitted, write, row, read, polls } = scriptedCluster([1, 2]);
+  await morphgrid(project, `${RUN} --detach`, { env });
+  write("queue", [1, 2, 3, 4, 5].map((id) => row(id, "PENDING")).join(""));
+  const waiting = morphgrid(project, RUN, { env });
+  await polls(3);
+  for (const id of [6, 7, 8]) write(`accounts${id}`, "PENDING\n");
+  write("queue", row(1, "PENDING") + row(2, "PENDING") + row(3, "PREEMPTED") + row(4, "CANCELLED") + row(5, "PENDING"));
+  await until(() => submitted().length === 8);
+  await polls(3);
+  waiting.kill("SIGINT");
+  expect((await waiting).stderr).not.toContain("FAILED");
+  expect(submitted().slice(5)).toEqual([
+    expect.stringContaining("morphgrid-encode"),
+    ...[1, 2].map(() => expect.stringMatching(/morphgrid-train.*--dependency=afterok:(\d+:)*6\b/)),
+  ]);
+  expect(read("cancelled").match(/\d+/g)).toEqual(["5"]);
+});
+
+test("at the limit on queued jobs, a waiting run tops the queue up", async () => {
+  const { project, env, submitted, write, polls } = scriptedCluster([1, 2]);
+  for (const id of [1, 2, 3, 4, 5]) write(`accounts${id}`, "PENDING\n");
+  write("limit", "3");
+  const waiting = morphgrid(project, RUN, { env });
+  await polls(3);
+  expect(submitted()).toHaveLength(3);
+  write("limit", "9");
+  await until(() => submitted().length === 5);
+  waiting.kill("SIGINT");
+  const { stderr } = await waiting;
+  expect(stderr).toContain("The queue is full");
+  expect(stderr).not.toContain("FAILED");
+  expect(submitted()[4]).toMatch(/--dependency=afterok:(\d+:)*3\b/);
+});
+
+test("status cancels nothing, and run only a job that can start in none of its partitions", async () => {
+  const { project, env, write, row, read } = scriptedCluster([1, 2]);
+  await morphgrid(project, `${RUN} --detach`, { env });
+  const held = (id: number, partitions: string) =>
+    row(id, "PENDING").replace("None", `PartitionTimeLimit|${partitions}`);
+  write("queue", [1, 2, 3].map((id) => row(id, "PENDING")).join("") + held(4, "short,long") + held(5, "short"));
+  write("cancelled", "");
+  expect(await json(project, "status toy", { env })).toMatchObject([{ status: "queued" }, { status: "queued" }]);
+  expect(read("cancelled")).toBe("");
+  await morphgrid(project, `${RUN} --detach`, { env });
+  expect(read("cancelled").match(/\d+/g)).toEqual(["5"]);
+});
+
+test("jobs on another cluster are found there, submitted once and cancelled, whatever SQUEUE_PARTITION says", async () => {
+  const cluster = scriptedCluster([1]);
+  const { project, submitted, write, row, read } = cluster;
+  const env = { ...cluster.env, SQUEUE_PARTITION: "other" };
+  write("cluster.yaml", "options: [--clusters=cluster]");
+  write(
+    "bin/squeue",
+    '#!/bin/sh\ncase "$SQUEUE_PARTITION:$*" in :*--clusters=cluster*) echo "CLUSTER: cluster"; cat queue; esac',
+  );
+  await morphgrid(project, `${RUN} --detach`, { env });
+  write("queue", [1, 2, 3, 4].map((id) => row(id, "PENDING")).join(""));
+  await morphgrid(project, `${RUN} --detach`, { env });
+  expect(submitted()).toHaveLength(4);
+  await morphgrid(project, "cancel toy", { env });
+  expect(read("cancelled").trim().split(" ").sort()).toEqual(["--clusters=cluster", "--quiet", "1", "2", "3", "4"]);
+});
+
+test("several runs share one job", async () => {
+  const { project, env, submitted, write, runJob } = scriptedCluster([1, 2, 3]);
+  write("cluster.yaml", "runsPerJob: 2\ncpus: 2");
+  await morphgrid(project, `${RUN} --detach`, { env });
+  expect(submitted()).toHaveLength(5);
+  write("accounts5", "PENDING\n");
+  for (const id of [1, 2, 3, 4]) await runJob(id);
+  expect((await json(project, "status toy", { env })).map(({ status }: { status: string }) => status)).toEqual([
+    "done",
+    "done",
+    "queued",
+  ]);
 });

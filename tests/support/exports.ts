@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { brotliDecompressSync } from "node:zlib";
 import {
@@ -13,7 +13,8 @@ import {
 /** All that an export holds, unpacked. */
 export function exportedText(folder: string): string {
   const unpack = (name: string, bytes: Buffer) => (name.endsWith(".br") ? brotliDecompressSync(bytes) : bytes);
-  return readdirSync(folder)
+  return readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .filter((name) => statSync(join(folder, name)).isFile())
     .map((name) => unpack(name, readFileSync(join(folder, name))).toString())
     .join("");
 }

@@ -18,6 +18,10 @@ const HEARTBEAT_MS = 5_000;
 const STALE_MS = 120_000;
 
 export interface Claim {
+  /** Aborts once another process has taken over, as it may while this one is suspended. */
+  lost: AbortSignal;
+  /** Looks at once, and does not wait for the next heartbeat. */
+  isLost(): boolean;
   release(): void;
 }
 
@@ -66,8 +70,16 @@ export function tryClaim(folder: string): Claim | undefined {
   } finally {
     rmSync(draft, { force: true });
   }
-  const heartbeat = setInterval(() => utimes(path, new Date(), new Date()).catch(() => {}), HEARTBEAT_MS).unref();
+  const lost = new AbortController();
+  function isLost(): boolean {
+    if (latestClaim(folder) !== latest + 1) lost.abort();
+    return lost.signal.aborted;
+  }
+  const beat = async (): Promise<unknown> => isLost() || utimes(path, new Date(), new Date());
+  const heartbeat = setInterval(() => beat().catch(() => {}), HEARTBEAT_MS).unref();
   return {
+    lost: lost.signal,
+    isLost,
     release() {
       clearInterval(heartbeat);
       ifPresent(() => utimesSync(path, 0, 0));

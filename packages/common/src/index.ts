@@ -8,6 +8,7 @@ export * from "./hash.ts";
 export * from "./installation.ts";
 export * from "./int-list.ts";
 export * from "./lines.ts";
+export * from "./own-files.ts";
 export * from "./pair-table.ts";
 export * from "./random.ts";
 export * from "./scratch.ts";

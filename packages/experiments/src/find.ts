@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { resolve } from "node:path";
 import { InputError, listFolder, plural, shippedPath, suggest } from "@morphgrid/common";
 import {
   type Archive,
@@ -8,22 +8,35 @@ import {
   liveCoordinators,
   type RunRecord,
   type Store,
+  stepKeys,
   storeArchive,
   updateDatabase,
 } from "@morphgrid/store";
-import { type Experiment, experimentName, loadExperiment } from "./file/load.ts";
+import { type Experiment, experimentName, loadExperiment, type Origin } from "./file/load.ts";
+import { hashCorpora, planExperiment } from "./plan.ts";
+import { isFile, nameInStore, runsLeftOut } from "./record.ts";
 import { reviewJobs } from "./slurm/review.ts";
-
-function isFile(path: string): boolean {
-  return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
-}
 
 function meansFile(given: string): boolean {
   return isFile(given) || /\.ya?ml$/i.test(given);
 }
 
+type Say = (message: string) => void;
+
 /** The experiment to run for a file, a recorded name, or the name of one that ships with morphgrid. */
-export async function findExperiment(store: Store, given: string, overrides: readonly string[]): Promise<Experiment> {
+export async function findExperiment(
+  store: Store,
+  given: string,
+  overrides: readonly string[],
+  say: Say,
+): Promise<Experiment> {
+  const experiment = await loadGiven(store, given, overrides);
+  const name = nameInStore(store, experiment.name, experiment.origin.file);
+  if (name !== experiment.name) say(`Another file is recorded as ${experiment.name}, so this one is ${name}.`);
+  return { ...experiment, name };
+}
+
+async function loadGiven(store: Store, given: string, overrides: readonly string[]): Promise<Experiment> {
   if (meansFile(given)) return loadExperiment(given, overrides);
   const shipped = listFolder(shippedPath("experiments")).map((file) => file.replace(/\.yaml$/, ""));
   const record = store.findExperiment(given);
@@ -43,22 +56,67 @@ export async function findExperiment(store: Store, given: string, overrides: rea
   );
 }
 
-/** The record of an experiment as it was last run, given its name or its file. */
-export async function findRecord(store: Store, given: string): Promise<ExperimentRecord> {
-  return store.experiment(meansFile(given) ? await experimentName(given) : given);
+/** The name under which an experiment is recorded, given that or its file. This needs none of its corpora. */
+export async function findName(store: Store, given: string): Promise<string> {
+  return meansFile(given) ? nameInStore(store, await experimentName(given), resolve(given)) : given;
+}
+
+/** What `run` would record for a file now. It throws if a corpus is missing. */
+async function planFile(
+  name: string,
+  file: string,
+  { overrides = [], folder }: Partial<Origin> = {},
+): Promise<ExperimentRecord> {
+  const experiment = { ...(await loadExperiment(file, overrides, folder)), name };
+  return planExperiment(experiment, await hashCorpora(experiment)).record;
+}
+
+function unlessFaulty<T>(work: Promise<T>, onFault: (error: InputError) => void = () => {}): Promise<T | undefined> {
+  return work.catch((error) => (error instanceof InputError ? void onFault(error) : Promise.reject(error)));
+}
+
+/** For a name, the experiment as it was last run. For a file, that file as it stands, with the last run's `--set`. */
+export async function findRecord(store: Store, given: string, say: Say): Promise<ExperimentRecord> {
+  const name = await findName(store, given);
+  const recorded = store.experiment(name);
+  const { overrides = [] } = recorded.origin ?? {};
+  if (overrides.length > 0) say(`In force from the last run: ${overrides.map((one) => `--set ${one}`).join(" ")}`);
+  if (!meansFile(given)) return recorded;
+  const current = await unlessFaulty(planFile(name, given, recorded.origin), ({ message }) =>
+    say(`${message}
+So this is ${name} as it was last run, which the file may no longer be.`),
+  );
+  const left = current ? runsLeftOut(current, store).length : 0;
+  if (left > 0)
+    say(`${given} as it stands leaves out ${plural(left, "finished run")}. The name ${name} shows the last run.`);
+  return current ?? recorded;
+}
+
+/** The steps of each recorded experiment's file as it stands, without any `--set`. */
+export async function stepsOfFiles(store: Store): Promise<Record<string, string[]>> {
+  const steps: Record<string, string[]> = {};
+  for (const { name, origin } of store.experiments()) {
+    const record = origin && (await unlessFaulty(planFile(name, origin.file)));
+    if (record) steps[name] = stepKeys(record);
+  }
+  return steps;
 }
 
 /** The results that a name stands for: an export, a folder of exports, or an experiment in the store. */
-export async function findArchives(store: Store, given: string): Promise<{ archive: Archive; folder?: string }[]> {
+export async function findArchives(
+  store: Store,
+  given: string,
+  say: Say,
+): Promise<{ archive: Archive; folder?: string }[]> {
   const folders = store.findExperiment(given) ? [] : findExports(given);
   if (folders.length > 0) return folders.map((folder) => ({ archive: exportArchive(folder), folder }));
-  const record = await findRecord(store, given);
+  const record = await findRecord(store, given, say);
   await refreshJobs(store);
   updateDatabase(store);
   return [{ archive: storeArchive(store, record) }];
 }
 
-/** The figures that an experiment's file declares now, which need not wait for the next run. */
+/** The figures that an experiment's file declares now, which need no corpus. */
 export async function declaredFigures(given: string, record: ExperimentRecord): Promise<ExperimentRecord["figures"]> {
   if (!isFile(given)) return record.figures;
   const overrides = record.origin?.overrides ?? [];

@@ -17,6 +17,7 @@ export * from "./logs.ts";
 export { pendingSteps } from "./pending.ts";
 export { hashCorpora, type Plan, planExperiment } from "./plan.ts";
 export * from "./prepare-steps.ts";
+export { describeOutdated, runsLeftOut } from "./record.ts";
 export * from "./run.ts";
 export { runSlurmJob } from "./slurm/job.ts";
 export { loadProfile } from "./slurm/profile.ts";

@@ -2,14 +2,14 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ifPresent, listFolder } from "@morphgrid/common";
 import { keySchema, kindOf, LOG_FILE, type Store, stepKeys, stepState } from "@morphgrid/store";
-import { findRecord, findRun, refreshJobs } from "./find.ts";
+import { findName, findRun, refreshJobs } from "./find.ts";
 
 async function findSteps(store: Store, given: string): Promise<string[]> {
   if (keySchema.safeParse(given).success) return [given];
   if (!store.findExperiment(given) && !(existsSync(given) && /\.ya?ml$/i.test(given))) {
     return stepKeys({ runs: [findRun(store.runs(), given)] });
   }
-  const record = await findRecord(store, given);
+  const record = store.experiment(await findName(store, given));
   await refreshJobs(store);
   return stepKeys(record).filter((key) => ["failed", "running"].includes(stepState(store, key).status));
 }

@@ -7,7 +7,7 @@ export function stepsNeededFor(wanted: Iterable<string>, steps: readonly Step[],
   const needed = new Set(wanted);
   const pending: Step[] = [];
   for (const step of steps.toReversed()) {
-    if (!needed.has(step.key) || store.hasFiles(step.key)) continue;
+    if (!needed.has(step.key) || store.isWhole(step.key)) continue;
     pending.push(step);
     for (const input of Object.values(step.inputs)) needed.add(input);
   }
@@ -21,5 +21,12 @@ export function stepsNeededFor(wanted: Iterable<string>, steps: readonly Step[],
 export function pendingSteps({ record, steps }: Plan, store: Store, models = false): Step[] {
   const roles = ["copy", ...(models ? ["train", "sourceTags", "generatorTags", "generator"] : [])];
   const wanted = record.runs.flatMap((run) => [...resultKeys(run), ...roles.flatMap((role) => run.steps[role] ?? [])]);
-  return stepsNeededFor(wanted, steps, store);
+  // A verdict needs to know whether each training converged.
+  const unrecorded = record.runs.flatMap((run) => (store.manifest(run.steps.train) ? [] : run.steps.train));
+  return stepsNeededFor([...wanted, ...unrecorded], steps, store);
+}
+
+/** Makes room for pending steps that had finished once, and have lost a file since. */
+export function discardDamaged(pending: readonly Step[], store: Store): void {
+  for (const { key } of pending) if (store.hasFiles(key) && !store.isWhole(key)) store.discard(store.folder(key));
 }

@@ -61,10 +61,11 @@ export function planEvaluation(
   const metrics = ownMetrics(cell);
   const counter = synthesis && planSegmenters(planner, { target: synthesis }, languages, { corpus });
 
-  function furtherScore(metric: string, identify: (path: string, suffix: string) => string): ScoreSettings {
+  function furtherScore(metric: string, identify: (path: string, suffix?: string) => string): ScoreSettings {
     const own = cell.commands[metric];
     // A command finds its files by their names.
-    return { metric, command: own && { ...own, files: own.files.map((path) => identify(path, ` ${basename(path)}`)) } };
+    const command = own && { ...own, files: own.files.map((path) => identify(path, ` ${basename(path)}`)) };
+    return { metric, command, programs: planner.programs(identify, own?.command) };
   }
 
   return (label, translate) => {

@@ -20,7 +20,7 @@ export function planSegmenters<S extends Side = Side>(
       (identify) => {
         // A command finds the files of its list by their names.
         const learn = mapSettingFiles(own, (path, { inList }) => identify(path, inList ? ` ${basename(path)}` : ""));
-        return { sides, learn, other };
+        return { sides, learn, other, programs: planner.programs(identify, own.learn, own.apply) };
       },
       inputs,
     );

@@ -44,7 +44,7 @@ export function planTags(
       const files = Object.values(mapAnnotationFiles(settings, (path) => identify(path)))
         .flat()
         .filter((file) => file !== true) as FileRef[];
-      return { side, language, from, files };
+      return { side, language, from, files, voikko: from === "voikko" ? planner.voikko : undefined };
     },
     { corpus },
   );

@@ -35,7 +35,7 @@ test("cells share equal steps, and a run is one Slurm job", async () => {
 test.each([
   ["name=other", []],
   ["corpus.train=copy.tsv", []],
-  ["scoring.metric=bleu", []],
+  ["scoring.metric=bleu", ["train", "translate", "score", "analyse"]],
   ["scoring.tokenize=intl", ["score", "score", "analyse"]],
   ["decoding.beam=9", ["translate", "score", "analyse"]],
   ["seed=2", ["train", "translate", "score", "analyse"]],

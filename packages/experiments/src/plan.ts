@@ -2,11 +2,12 @@ import { existsSync } from "node:fs";
 import { hashFile, InputError, splitMember } from "@morphgrid/common";
 import { formatOf } from "@morphgrid/corpora";
 import { type ExperimentRecord, FORMAT } from "@morphgrid/store";
+import { identifyVoikko } from "@morphgrid/tagging";
 import type { Experiment } from "./file/load.ts";
 import { mainMetric } from "./file/metrics.ts";
 import { planReinflection } from "./plan-reinflection.ts";
 import { planTranslation } from "./plan-translation.ts";
-import { type FileHashes, Planner } from "./planner.ts";
+import { type FileHashes, Planner, VOIKKO } from "./planner.ts";
 import type { Step } from "./steps/step.ts";
 
 export interface Plan {
@@ -37,13 +38,15 @@ export async function hashCorpora(
     onMissing(message);
     hashes.set(path, `missing ${path}`);
   }
+  const annotations = cells.flatMap((cell) => (cell.task === "translation" ? Object.values(cell.annotation) : []));
+  if (annotations.some((one) => one && "voikko" in one)) hashes.set(VOIKKO, await identifyVoikko());
   return hashes;
 }
 
 /** Pure: the same experiment and hashes give the same plan. */
 export function planExperiment(experiment: Experiment, hashes: FileHashes): Plan {
   const planner = new Planner(hashes);
-  const { name, origin, axes, baseline, figures, published, cells } = experiment;
+  const { name, origin, axes, varied, baseline, figures, published, cells } = experiment;
   const runs = cells.flatMap((cell) =>
     cell.task === "translation" ? planTranslation(planner, name, cell) : planReinflection(planner, name, cell),
   );
@@ -51,7 +54,18 @@ export function planExperiment(experiment: Experiment, hashes: FileHashes): Plan
     throw new InputError(`${origin.file}: two cells get the same name, because of a "/" in their labels.`);
   }
   return {
-    record: { format: FORMAT, name, origin, axes, baseline, metric: mainMetric(cells), figures, published, runs },
+    record: {
+      format: FORMAT,
+      name,
+      origin,
+      axes,
+      varied,
+      baseline,
+      metric: mainMetric(cells),
+      figures,
+      published,
+      runs,
+    },
     steps: [...planner.steps.values()],
   };
 }

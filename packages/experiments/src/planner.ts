@@ -1,9 +1,13 @@
 import { canonicalJson, sha256 } from "@morphgrid/common";
+import { pathsNamedIn } from "./file/programs.ts";
 import { KINDS, type KindName, type SettingsOf } from "./steps/kinds.ts";
 import type { Step } from "./steps/step.ts";
 
 /** What identifies each file, by its path: its hash, its format and any member of it. */
 export type FileHashes = ReadonlyMap<string, string>;
+
+/** Stands among the paths for Voikko's library and dictionaries. */
+export const VOIKKO = "voikko";
 
 /** Step keys by role. A role without a key is left out. */
 export type Roles = Record<string, string | undefined>;
@@ -21,6 +25,17 @@ export class Planner {
   readonly steps = new Map<string, Step>();
 
   constructor(private readonly hashes: FileHashes) {}
+
+  /** The identities of the files that commands name beside their `files`, if there are any. */
+  programs(identify: (path: string) => string, ...commands: unknown[]): string[] | undefined {
+    const paths = pathsNamedIn(...commands).filter((path) => this.hashes.has(path));
+    return paths.length > 0 ? paths.map((path) => identify(path)) : undefined;
+  }
+
+  /** What identifies the Voikko that is installed. */
+  get voikko(): string | undefined {
+    return this.hashes.get(VOIKKO);
+  }
 
   /** Gives the step's key. If it reads users' files, `settings` is a function that names each by its identity. */
   add<Name extends KindName>(

@@ -3,7 +3,7 @@ import { updateDatabase } from "@morphgrid/store";
 import type { AttemptContext } from "./local/attempt.ts";
 import { executeLocally } from "./local/executor.ts";
 import { Resources } from "./local/resources.ts";
-import { stepsNeededFor } from "./pending.ts";
+import { discardDamaged, stepsNeededFor } from "./pending.ts";
 import type { Plan } from "./plan.ts";
 import { checkPython } from "./run.ts";
 
@@ -11,6 +11,7 @@ import { checkPython } from "./run.ts";
 export async function prepareSteps(wanted: readonly string[], plan: Plan, context: AttemptContext): Promise<void> {
   context.store.create();
   const steps = stepsNeededFor(wanted, plan.steps, context.store);
+  discardDamaged(steps, context.store);
   context.observe({ type: "planned", steps, total: steps.length });
   const python = (await checkPython(steps, context))?.path;
   const outcomes = await executeLocally(steps, context, new Resources({}, steps.length), { python });

@@ -5,7 +5,7 @@ import type { Observer, Outcome, Outcomes } from "./events.ts";
 import type { AttemptContext } from "./local/attempt.ts";
 import { executeLocally, type WorkerSettings } from "./local/executor.ts";
 import { type ResourceOptions, Resources } from "./local/resources.ts";
-import { pendingSteps } from "./pending.ts";
+import { discardDamaged, pendingSteps } from "./pending.ts";
 import type { Plan } from "./plan.ts";
 import { recordVersion } from "./record.ts";
 import { requireSlurm } from "./slurm/commands.ts";
@@ -33,10 +33,11 @@ export async function runPlan(plan: Plan, store: Store, options: RunOptions): Pr
   // A database that cannot be opened must show now, and not after hours of training.
   updateDatabase(store);
   const cancelled = new AbortController();
-  const leave = announceCoordinator(store, plan.record.name, () => cancelled.abort());
+  const leave = await announceCoordinator(store, plan.record.name, () => cancelled.abort());
   const context = { store, observe: options.observe, signal: AbortSignal.any([options.signal, cancelled.signal]) };
   try {
     const pending = pendingSteps(plan, store, options.models);
+    discardDamaged(pending, store);
     options.observe({ type: "planned", steps: pending, total: plan.steps.length });
     const outcomes = await prepareInput(pending, context, options);
     const rest = pending.filter((step) => !outcomes.has(step.key));

@@ -14,7 +14,7 @@ export function openTrained(
 ): { model: string; decoding: DecodingSettings } {
   const own = run.settings.task === "reinflection" ? "reinflection" : "translation";
   if (own !== task) throw new InputError(`${run.name} is a run of ${own}. Use "morphgrid ${COMMANDS[own]}".`);
-  if (!store.hasFiles(run.steps.train)) {
+  if (!store.isWhole(run.steps.train)) {
     const { status } = runState(store, run);
     throw new InputError(
       status === "done"

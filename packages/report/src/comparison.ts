@@ -71,6 +71,8 @@ export interface Comparison extends Judgement {
   missing: string | null;
   stillImproving: boolean;
   shortfalls: string[];
+  /** How the runs of this cell and of its baseline were trained. More than one may itself make a difference. */
+  platforms: string[];
   /** Means over seeds. */
   parameters: number | null;
   bestEpoch: number | null;
@@ -221,6 +223,7 @@ export function compareCells(study: Study, metric: string, baseline = study.reco
       missing,
       stillImproving: isStillImproving(cell),
       shortfalls: [...new Set(results.flatMap((result) => result.shortfalls))],
+      platforms: [...new Set([...results, ...(baselineOf(cell)?.results ?? [])].flatMap((run) => run.platform ?? []))],
       ...meanEffort(results),
     };
   });

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { type Files, replaceOwnFiles } from "@morphgrid/common";
 import { outputScoredBy, scaleOf } from "@morphgrid/evaluation";
 import { analysisTables } from "./analysis-tables.ts";
 import { type Comparison, compareCells } from "./comparison.ts";
@@ -6,7 +7,6 @@ import { corpusTables } from "./corpus-tables.ts";
 import { correlateMetrics, correlationTable } from "./correlations.ts";
 import { drawFigures, type Figure } from "./figures/index.ts";
 import { renderForPrint, renderSvg } from "./figures/render.ts";
-import { type Files, replaceFiles } from "./folder.ts";
 import { layoutOf } from "./layout.ts";
 import { modelTables } from "./model-tables.ts";
 import { element, escapeHtml, htmlTable, list } from "./page/html.ts";
@@ -122,6 +122,6 @@ export async function writeReport(
     [record.runs[0].settings.task === "reinflection" ? "Outputs" : "Translations"]: translationsView(study),
     "Settings, data and versions": provenance(study),
   });
-  replaceFiles(folder, files.set("index.html", page));
+  replaceOwnFiles(folder, files.set("index.html", page));
   return join(folder, "index.html");
 }

@@ -23,6 +23,8 @@ export interface RunResult {
   /** The points that doubling the training would add on dev, as far as the curve shows. */
   expectedGain: number | null;
   epochs: number | null;
+  /** Where and how it was trained, such as "fp32 on a CPU". */
+  platform: string | null;
   /** On dev, a word, for the chosen weights. Losses cannot be compared across cells. */
   wordLoss: number | null;
   tagLoss: number | null;
@@ -43,6 +45,8 @@ export function readResult(study: Study, run: RunRecord, metrics: readonly strin
     stillImproving?: boolean;
     expectedGain?: number;
     epochs?: number;
+    device?: string;
+    precision?: string;
     devLoss?: number;
     devTagLoss?: number;
     devTagAccuracy?: number;
@@ -63,6 +67,7 @@ export function readResult(study: Study, run: RunRecord, metrics: readonly strin
     stillImproving: trained.stillImproving ?? false,
     expectedGain: trained.expectedGain ?? null,
     epochs: trained.epochs ?? null,
+    platform: trained.device ? `${trained.precision} on a ${trained.device === "cpu" ? "CPU" : "GPU"}` : null,
     wordLoss: trained.devLoss ?? null,
     tagLoss: trained.devTagLoss ?? null,
     tagAccuracy: trained.devTagAccuracy ?? null,

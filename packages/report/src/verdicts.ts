@@ -17,6 +17,7 @@ function caveats(row: Comparison): string[] {
     row.missing,
     row.stillImproving && STILL_IMPROVING,
     ...row.shortfalls,
+    row.platforms.length > 1 && `mixes ${row.platforms.join(" and ")}`,
     belowCopy && "no better than copying",
   ].filter((note) => typeof note === "string");
 }
@@ -107,9 +108,13 @@ export function verdictSentences(record: ExperimentRecord, rows: readonly Compar
   const rest = [...groupBy(ordered.slice(MOST_SENTENCES), ({ verdict }) => verdict)].map(
     ([verdict, { length }]) => `${length} ${length === 1 ? "is" : "are"} ${verdict}`,
   );
+  const mixed = [...new Set(rows.flatMap(({ platforms }) => (platforms.length > 1 ? platforms : [])))];
   return [
     ...sums.slice(0, MOST_SENTENCES),
     ...ordered.slice(0, MOST_SENTENCES).map(verdictSentence),
+    ...(mixed.length > 0
+      ? [`Some comparisons mix runs in ${mixed.join(" and ")}, which may itself make a difference.`]
+      : []),
     ...(rest.length > 0 ? [`Of the other cells, ${new Intl.ListFormat("en-GB").format(rest)}.`] : []),
   ];
 }

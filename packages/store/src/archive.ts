@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { ifPresent, listFolder } from "@morphgrid/common";
 import { EXPORT_FILE, readExportFile } from "./export-file.ts";
 import { openExportedSteps } from "./exported-steps.ts";
+import { publicValue } from "./private.ts";
 import { type ExperimentRecord, kindOf, type Manifest, type RunRecord } from "./records.ts";
 import { runState, type State } from "./state.ts";
 import type { Store } from "./store.ts";
@@ -23,6 +24,16 @@ function remembering(read: (key: string) => Manifest | undefined): Archive["mani
   return (key) => {
     if (key !== undefined && !known.has(key)) known.set(key, read(key));
     return key === undefined ? undefined : known.get(key);
+  };
+}
+
+/** For what is to be shared: no corpus text, and no secret or path in the message of a failure. */
+export function withoutCorpora(archive: Archive): Archive {
+  return {
+    ...archive,
+    text: (key, name) => (archive.manifest(key)?.portable ? archive.text(key, name) : undefined),
+    failure: (key) => publicValue(archive.failure(key)),
+    state: (run) => publicValue(archive.state(run)),
   };
 }
 

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { canonicalJson, describeError, InputError, isRecord } from "@morphgrid/common";
+import { describeError, InputError, isRecord } from "@morphgrid/common";
 import { z } from "zod";
-import { type ExperimentRecord, experimentSchema, FORMAT, keySchema, type RunRecord } from "./records.ts";
+import { type ExperimentRecord, experimentSchema, FORMAT, keySchema } from "./records.ts";
 
 export const EXPORT_FILE = "export.json";
 export const EXPORT_FORMAT = 2;
@@ -43,22 +43,4 @@ export interface ExportFile {
 export function readExportFile(folder: string): ExportFile {
   const { failures, ...record } = readChecked(join(folder, EXPORT_FILE), exportSchema);
   return { format: record.format, record: { ...record, format: FORMAT }, failures };
-}
-
-/** Two parts of one study, such as different seeds run on different machines, become one. */
-export function mergeRecords(
-  known: ExperimentRecord,
-  other: ExperimentRecord,
-  onClash: (what: string) => string,
-): ExperimentRecord {
-  const names = new Set(known.runs.map((run) => run.name));
-  const cellOf = (run: RunRecord): string => canonicalJson(run.cell);
-  const recipes = new Map(known.runs.map((run) => [cellOf(run), run.recipe]));
-  const clash = other.runs.find((run) => (recipes.get(cellOf(run)) ?? run.recipe) !== run.recipe);
-  if (clash) throw new InputError(onClash(`other settings or data for ${clash.name}`));
-  if (canonicalJson(known.axes) !== canonicalJson(other.axes)) throw new InputError(onClash("other axes"));
-  // One part may have analyses or metrics that the other lacks.
-  const others = new Map(other.runs.map((run) => [run.name, run.steps]));
-  const shared = known.runs.map((run) => ({ ...run, steps: { ...run.steps, ...others.get(run.name), ...run.steps } }));
-  return { ...known, runs: [...shared, ...other.runs.filter((run) => !names.has(run.name))] };
 }

@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { InputError, sha256, writeJson } from "@morphgrid/common";
-import { EXPORT_FILE, EXPORT_FORMAT, exportSchema, mergeRecords, readExportFile } from "./export-file.ts";
+import { EXPORT_FILE, EXPORT_FORMAT, exportSchema, readExportFile } from "./export-file.ts";
+import { exportSources } from "./export-sources.ts";
 import {
   openExportedSteps,
   readExportedStep,
@@ -9,6 +10,8 @@ import {
   type StepToExport,
   writeExportedSteps,
 } from "./exported-steps.ts";
+import { mergeRecords, relabelled } from "./merge.ts";
+import { publicText, publicValue } from "./private.ts";
 import { type ExperimentRecord, stepKeys } from "./records.ts";
 import type { Store } from "./store.ts";
 
@@ -28,7 +31,8 @@ function readStoredStep(store: Store, key: string, { withText }: ExportOptions):
     texts[name] = readFileSync(path, "utf8");
     if (sha256(texts[name]) !== checksum) throw new InputError(`${path} was changed after its step had finished.`);
   }
-  return { manifest, texts };
+  const { settings, summary } = manifest;
+  return { manifest: { ...manifest, ...publicValue({ settings, summary }) }, texts };
 }
 
 /** Later lines and long quotations may be corpus text. */
@@ -45,14 +49,19 @@ export function exportExperiment(
   current: ExperimentRecord,
   folder: string,
   options: ExportOptions = {},
-): { finished: number; runs: number } {
+): { finished: number; runs: number; notes: string[] } {
   const earlier = existsSync(join(folder, EXPORT_FILE)) ? readExportFile(folder) : undefined;
   const clash = (what: string): string =>
     `${folder} holds an export with ${what}. Delete it, or choose another folder.`;
   if (earlier && earlier.record.name !== current.name) throw new InputError(clash(`the name "${earlier.record.name}"`));
   const exported = earlier && openExportedSteps(folder, earlier.format);
-  const kept = earlier?.record.runs.filter((run) => exported?.manifest(run.steps.score)) ?? [];
-  const experiment = earlier ? mergeRecords(current, { ...earlier.record, runs: kept }, clash) : current;
+  const finished = earlier?.record.runs.filter((run) => exported?.manifest(run.steps.score)) ?? [];
+  const kept = relabelled(finished, current);
+  // An axis may have been renamed too.
+  const isRenamed = kept.every(({ cell }) => Object.keys(cell).sort().join() === current.axes.toSorted().join());
+  const axes = isRenamed ? current.axes : (earlier?.record.axes ?? []);
+  const experiment =
+    earlier && kept.length > 0 ? mergeRecords(current, { ...earlier.record, axes, runs: kept }, clash) : current;
 
   const steps = new Map<string, StepToExport>();
   const failures: Record<string, string> = {};
@@ -63,11 +72,13 @@ export function exportExperiment(
     if (manifest) {
       const same = Object.entries(theirs?.texts ?? {}).filter(([name, text]) => sha256(text) === manifest.files[name]);
       steps.set(key, { manifest, texts: { ...Object.fromEntries(same), ...ours?.texts } });
-    } else if (failure) failures[key] = withoutText(failure.message, store);
+    } else if (failure) failures[key] = publicText(withoutText(failure.message, store));
   }
+  const notes = exportSources(current, folder);
   mkdirSync(folder, { recursive: true });
   writeExportedSteps(folder, [...steps.values()]);
-  writeJson(join(folder, EXPORT_FILE), exportSchema.parse({ ...experiment, format: EXPORT_FORMAT, failures }));
+  const runs = experiment.runs.map((run) => ({ ...run, settings: publicValue(run.settings) }));
+  writeJson(join(folder, EXPORT_FILE), exportSchema.parse({ ...experiment, runs, format: EXPORT_FORMAT, failures }));
   if (earlier?.format === 1) removeStepFolders(folder, [...steps.values()]);
-  return { finished: experiment.runs.filter((run) => steps.has(run.steps.score)).length, runs: experiment.runs.length };
+  return { finished: runs.filter((run) => steps.has(run.steps.score)).length, runs: runs.length, notes };
 }

@@ -1,10 +1,10 @@
-import { readdirSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
-import { InputError, ifPresent, listFolder, sum } from "@morphgrid/common";
-import { liveCoordinators } from "./coordinators.ts";
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { type Claim, errorCode, InputError, ifPresent, listFolder, sum, tryClaim } from "@morphgrid/common";
+import { COLLECTING, liveCoordinators } from "./coordinators.ts";
 import { resultKeys, stepKeys } from "./records.ts";
 import { stepState } from "./state.ts";
-import type { Store } from "./store.ts";
+import { DISCARDED, MANIFEST_FILE, type Store } from "./store.ts";
 
 export interface GcOptions {
   /** Experiments to strike from the record, with all that only they need. */
@@ -13,6 +13,8 @@ export interface GcOptions {
   models?: boolean;
   /** Also removes the results of runs that no recorded experiment has any more. */
   results?: boolean;
+  /** Further steps to keep, by the name of an experiment: those of its file as it stands. */
+  named?: Record<string, string[]>;
   dryRun?: boolean;
 }
 
@@ -23,6 +25,7 @@ export interface Removal {
   bytes: number;
 }
 
+const SHELVING = ".shelving";
 const ABANDONED_MS = 60 * 60 * 1000;
 
 function sizeOf(folder: string): number {
@@ -31,11 +34,39 @@ function sizeOf(folder: string): number {
 }
 
 /** Frees disk space. Unless told otherwise, it keeps all that a recorded experiment refers to, and all results. */
-export function collectGarbage(
-  store: Store,
-  { forget = [], models = false, results = false, dryRun = false }: GcOptions = {},
-): Removal[] {
+export function collectGarbage(store: Store, options: GcOptions = {}): Removal[] {
   if (!store.exists()) return [];
+  const claim = options.dryRun ? undefined : claimStore(store);
+  try {
+    return collect(store, options);
+  } finally {
+    claim?.release();
+  }
+}
+
+/** On a full disk no claim can be written, but then no run can start either. */
+function claimStore(store: Store): Claim | undefined {
+  try {
+    const claim = tryClaim(store.path(COLLECTING));
+    if (!claim) throw new InputError("Another gc is at work on this store.");
+    return claim;
+  } catch (error) {
+    if (errorCode(error) === "ENOSPC" || errorCode(error) === "EDQUOT") return undefined;
+    throw error;
+  }
+}
+
+/** Moves a step to `records` with its manifest alone. It frees space before it needs any, and can be taken up again. */
+function shelve(store: Store, key: string): void {
+  const [folder, target] = [store.folder(key) + SHELVING, store.folder(key, "records")];
+  if (!existsSync(folder)) renameSync(store.folder(key), folder);
+  for (const name of listFolder(folder)) if (name !== MANIFEST_FILE) rmSync(join(folder, name), { recursive: true });
+  mkdirSync(dirname(target), { recursive: true });
+  store.discard(target);
+  renameSync(folder, target);
+}
+
+function collect(store: Store, { forget = [], models, results, named = {}, dryRun }: GcOptions): Removal[] {
   const busy = liveCoordinators(store)[0]?.experiment;
   const active = store.keys("work").find((key) => ["running", "queued"].includes(stepState(store, key).status));
   if ((busy ?? active) && !dryRun) {
@@ -43,7 +74,8 @@ export function collectGarbage(
   }
   const forgotten = new Set(forget.flatMap((name) => stepKeys(store.experiment(name))));
   const runs = store.experiments().flatMap((record) => (forget.includes(record.name) ? [] : record.runs));
-  const recorded = new Set(stepKeys({ runs }));
+  const spared = Object.entries(named).flatMap(([name, keys]) => (forget.includes(name) ? [] : keys));
+  const recorded = new Set([...stepKeys({ runs }), ...spared]);
   const unfinished = new Set(
     stepKeys({ runs: runs.filter((run) => !resultKeys(run).every((key) => store.hasFiles(key))) }),
   );
@@ -61,6 +93,10 @@ export function collectGarbage(
     if (Date.now() - statSync(store.path("tmp", name)).mtimeMs > ABANDONED_MS) remove("tmp", name, "left behind");
   }
   for (const place of ["steps", "records", "work"] as const) {
+    for (const name of listFolder(store.path(place))) {
+      if (name.endsWith(DISCARDED)) remove(place, name, "left behind");
+      if (name.endsWith(SHELVING)) remove(place, name, "left behind", () => shelve(store, name.split(".")[0]));
+    }
     for (const key of store.keys(place)) {
       const discard = (): void => store.discard(store.path(place, key));
       const unwanted = !recorded.has(key) && (results || forgotten.has(key) || place === "work");
@@ -69,15 +105,8 @@ export function collectGarbage(
       if (unwanted) remove(place, key, "in no recorded experiment", discard);
       else if (place === "work" && store.hasFiles(key)) remove(place, key, "left behind");
       else if (manifest && !manifest.portable) {
-        remove(
-          place,
-          key,
-          recorded.has(key) ? "its runs are finished" : "in no recorded experiment; results stay",
-          () => {
-            store.publish(store.scratch(), manifest, "records");
-            discard();
-          },
-        );
+        const reason = recorded.has(key) ? "its runs are finished" : "in no recorded experiment; results stay";
+        remove(place, key, reason, () => shelve(store, key));
       }
     }
   }

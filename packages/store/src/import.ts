@@ -1,19 +1,16 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "@morphgrid/common";
-import { mergeRecords, readExportFile } from "./export-file.ts";
+import { readExportFile } from "./export-file.ts";
 import { openExportedSteps, readExportedStep } from "./exported-steps.ts";
-import { type ExperimentRecord, nameSchema, stepKeys } from "./records.ts";
+import { mergeRecords } from "./merge.ts";
+import { type ExperimentRecord, nameSchema, renamed, stepKeys } from "./records.ts";
 import type { Store } from "./store.ts";
 
 function rename(record: ExperimentRecord, name: string): ExperimentRecord {
   const { error } = nameSchema.safeParse(name);
   if (error) throw new InputError(`"${name}" cannot name an experiment: ${error.issues[0].message}.`);
-  return {
-    ...record,
-    name,
-    runs: record.runs.map((run) => ({ ...run, name: name + run.name.slice(record.name.length) })),
-  };
+  return renamed(record, name);
 }
 
 /** Adds an export to the store, where its finished runs count as done. A faulty one changes nothing. */
@@ -22,7 +19,8 @@ export function importExperiment(store: Store, folder: string, name?: string): E
   const incoming = rename(exported, name ?? exported.name);
   const clash = (what: string): string =>
     `This store already has "${incoming.name}", with ${what}. Import it under a new name with --as NAME.`;
-  const record = mergeRecords(store.findExperiment(incoming.name) ?? incoming, incoming, clash);
+  const known = store.findExperiment(incoming.name);
+  const record = known ? mergeRecords(known, incoming, clash) : incoming;
   const source = openExportedSteps(folder, format);
   const steps = stepKeys(incoming).flatMap((key) => (store.shelfOf(key) ? [] : (readExportedStep(source, key) ?? [])));
   store.create();

@@ -7,6 +7,7 @@ export * from "./figures.ts";
 export * from "./gc.ts";
 export * from "./import.ts";
 export * from "./insights.ts";
+export { publicValue } from "./private.ts";
 export * from "./records.ts";
 export * from "./sqlite.ts";
 export * from "./state.ts";

@@ -54,8 +54,20 @@ export const experimentSchema = z.object({
   format: z.literal(FORMAT),
   name: nameSchema,
   /** How to plan it again on this machine. Exports leave this out. */
-  origin: z.object({ file: z.string(), overrides: z.array(z.string()), folder: z.string() }).optional(),
+  origin: z
+    .object({
+      file: z.string(),
+      overrides: z.array(z.string()),
+      folder: z.string(),
+      /** Where the store was, which tells a project that was copied whole from another file of the same name. */
+      store: z.string().optional(),
+      /** The file, those that it extends and its scripts as they were, by their paths. */
+      texts: z.record(z.string(), z.string()).optional(),
+    })
+    .optional(),
   axes: z.array(z.string()),
+  /** The dotted paths of the settings that the axes give values to. */
+  varied: z.array(z.string()).optional(),
   /** A cell's baseline is the cell with these labels, and its own on the other axes. */
   baseline: labels,
   metric: z.string(),
@@ -73,6 +85,11 @@ export type ExperimentRecord = z.infer<typeof experimentSchema>;
 
 export function kindOf(key: string): string {
   return key.slice(0, key.indexOf("-"));
+}
+
+export function renamed(record: ExperimentRecord, name: string): ExperimentRecord {
+  const runs = record.runs.map((run) => ({ ...run, name: name + run.name.slice(record.name.length) }));
+  return { ...record, name, runs };
 }
 
 export function stepKeys({ runs }: Pick<ExperimentRecord, "runs">): string[] {

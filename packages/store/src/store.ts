@@ -1,11 +1,13 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { errorCode, InputError, ifPresent, listFolder, readJson, suggest, writeJson } from "@morphgrid/common";
+import { InputError, ifPresent, listFolder, readJson, suggest, writeJson } from "@morphgrid/common";
 import { type ExperimentRecord, FORMAT, keySchema, type Manifest, nameSchema, type RunRecord } from "./records.ts";
 import { Workspace } from "./workspace.ts";
 
 export const MANIFEST_FILE = "manifest.json";
+/** Ends the name of a folder that is being removed. */
+export const DISCARDED = ".discarded";
 
 /** Where a finished step is: `steps` has all its files; `records` only what is known about it. */
 export type Shelf = "steps" | "records";
@@ -49,17 +51,34 @@ export class Store {
   }
 
   hasFiles(key: string): boolean {
-    return existsSync(this.folder(key));
+    return this.#holds("steps", key);
+  }
+
+  /** A crash or a full disk can leave an empty manifest. Such a step is not done. */
+  #holds(shelf: Shelf, key: string): boolean {
+    return Boolean(statSync(join(this.folder(key, shelf), MANIFEST_FILE), { throwIfNoEntry: false })?.size);
+  }
+
+  /** Slower than `hasFiles`: it also finds a manifest that is cut short, and a file that was deleted. */
+  isWhole(key: string): boolean {
+    const files = this.hasFiles(key) ? this.manifest(key)?.files : undefined;
+    const present = new Set(files && listFolder(this.folder(key)));
+    return files !== undefined && Object.keys(files).every((name) => present.has(name));
   }
 
   shelfOf(key: string): Shelf | undefined {
-    if (this.hasFiles(key)) return "steps";
-    return existsSync(this.folder(key, "records")) ? "records" : undefined;
+    return (["steps", "records"] as const).find((shelf) => this.#holds(shelf, key));
   }
 
+  /** Nothing, if the step has not finished or its manifest is damaged. */
   manifest(key: string): Manifest | undefined {
     const shelf = this.shelfOf(key);
-    return shelf && readJson<Manifest>(join(this.folder(key, shelf), MANIFEST_FILE));
+    const text = shelf && ifPresent(() => readFileSync(join(this.folder(key, shelf), MANIFEST_FILE), "utf8"));
+    try {
+      return text ? JSON.parse(text) : undefined;
+    } catch {
+      return undefined;
+    }
   }
 
   workspace(key: string): Workspace {
@@ -71,6 +90,7 @@ export class Store {
     writeJson(join(scratch, MANIFEST_FILE), manifest);
     const target = this.folder(manifest.key, shelf);
     mkdirSync(dirname(target), { recursive: true });
+    if (!this.#holds(shelf, manifest.key)) this.discard(target);
     try {
       renameSync(scratch, target);
     } catch (error) {
@@ -86,26 +106,21 @@ export class Store {
     return folder;
   }
 
-  /** Renames first, so that a kill cannot leave half a step in place. */
+  /** Renames first, so that a kill cannot leave half a step in place. That needs no free space. */
   discard(folder: string): void {
-    const scratch = this.scratch();
-    try {
-      renameSync(folder, join(scratch, "old"));
-    } catch (error) {
-      if (errorCode(error) !== "ENOENT") throw error;
-    }
-    rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+    const doomed = `${folder}.${randomUUID()}${DISCARDED}`;
+    ifPresent(() => renameSync(folder, doomed));
+    rmSync(doomed, { recursive: true, force: true, maxRetries: 3 });
   }
 
   experimentNames(): string[] {
-    return listFolder(this.path("experiments"))
-      .filter((name) => name.endsWith(".json"))
-      .map((name) => name.slice(0, -".json".length));
+    return this.experiments().map(({ name }) => name);
   }
 
   findExperiment(name: string): ExperimentRecord | undefined {
     if (!nameSchema.safeParse(name).success) return undefined;
-    return ifPresent(() => readJson<ExperimentRecord>(this.path("experiments", `${name}.json`)));
+    const record = ifPresent(() => readJson<ExperimentRecord>(this.path("experiments", `${name}.json`)));
+    return record?.name === name ? record : undefined;
   }
 
   experiment(name: string): ExperimentRecord {
@@ -115,8 +130,10 @@ export class Store {
     throw new InputError(`No experiment "${name}" is recorded in ${this.root}. ${hint}`);
   }
 
+  /** Other files may lie among the records, such as a file manager's copies. */
   experiments(): ExperimentRecord[] {
-    return this.experimentNames().map((name) => this.experiment(name));
+    const names = listFolder(this.path("experiments")).flatMap((file) => /^(.*)\.json$/.exec(file)?.[1] ?? []);
+    return names.flatMap((name) => this.findExperiment(name) ?? []);
   }
 
   runs(): RunRecord[] {

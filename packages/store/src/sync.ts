@@ -69,7 +69,7 @@ export function syncDatabase(database: Database, store: Store): void {
   );
 
   const steps = new Map(store.keys("records").map((key) => [key, 0]));
-  for (const key of store.keys("steps")) steps.set(key, 1);
+  for (const key of store.keys("steps")) if (store.hasFiles(key)) steps.set(key, 1);
   reconcile(database, ["steps", "key", "has_files"], steps, (key, hasFiles) => {
     const manifest = store.manifest(key);
     if (manifest) loadStep(database, store, manifest, hasFiles);

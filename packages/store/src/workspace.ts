@@ -12,6 +12,7 @@ interface Notes {
   submission: {
     name: string;
     id?: string;
+    cluster?: string;
     submitted: number;
     /** The step's place among the job's steps. */
     position: number;

@@ -1,10 +1,12 @@
 import { canonicalJson, formatDuration, groupBy, plural } from "@morphgrid/common";
 import {
+  describeOutdated,
   type Experiment,
   estimateTime,
   hashCorpora,
   pendingSteps,
   planExperiment,
+  runsLeftOut,
   STEP_KINDS,
 } from "@morphgrid/experiments";
 import { whole } from "@morphgrid/report/table";
@@ -19,6 +21,8 @@ export async function dryRun(experiment: Experiment, store: Store, format: Forma
     await hashCorpora(experiment, (message) => say(`Not ready to run: ${message}`)),
   );
   const pending = pendingSteps(plan, store, models);
+  const outdated = describeOutdated(runsLeftOut(plan.record, store), store);
+  if (outdated) say(outdated);
   const toDo = new Set(pending.map(({ key }) => key));
   const estimate = await estimateTime(plan, pending, store);
   const { axes, runs } = plan.record;

@@ -44,7 +44,7 @@ interface SourceFlags {
 /** Plans an experiment, and runs the steps that `choose` names. No translator is trained. */
 async function prepare(given: string, command: Command, choose: (plan: Plan) => string[]): Promise<[Store, Plan]> {
   const store = storeOf(command);
-  const experiment = await findExperiment(store, given, command.opts().set ?? []);
+  const experiment = await findExperiment(store, given, command.opts().set ?? [], say);
   const plan = planExperiment(experiment, await hashCorpora(experiment));
   const wanted = choose(plan);
   await withProgress((observe) => prepareSteps(wanted, plan, { store, observe, signal: stopSignal() }));

@@ -24,7 +24,7 @@ export function addCommands(program: Command): void {
     .addOption(setOption())
     .action(async (given: string, run: string, flags: { out: string; set?: string[] }, command: Command) => {
       const store = storeOf(command);
-      const experiment = await findExperiment(store, given, flags.set ?? []);
+      const experiment = await findExperiment(store, given, flags.set ?? [], say);
       const plan = planExperiment(experiment, await hashCorpora(experiment));
       const chosen = findRun(plan.record.runs, run);
       await withProgress((observe) =>

@@ -16,11 +16,12 @@ import {
   tallyTable,
   writeReport,
 } from "@morphgrid/report";
+import { withoutCorpora } from "@morphgrid/store";
 import { type Command, Option } from "commander";
 import { storeOf } from "../open-store.ts";
 import { openStudy } from "../open-study.ts";
 import { addCommand, type Format, formatOption, RESULTS_HELP, testSetOption } from "../options.ts";
-import { print, shortPath } from "../output.ts";
+import { print, say, shortPath } from "../output.ts";
 
 interface Flags {
   on: string;
@@ -63,13 +64,18 @@ async function compare(given: string, flags: CompareFlags, command: Command): Pr
   print(flags.format, comparisons, () => comparisonTable(record, comparisons));
 }
 
-async function report(names: string[], flags: Flags & { out?: string }, command: Command): Promise<void> {
+async function report(
+  names: string[],
+  flags: Flags & { out?: string; withText?: boolean },
+  command: Command,
+): Promise<void> {
   const found = [];
   for (const given of names)
-    found.push(...(await findArchives(storeOf(command), given)).map((one) => ({ ...one, given })));
+    found.push(...(await findArchives(storeOf(command), given, say)).map((one) => ({ ...one, given })));
   for (const { archive, folder, given } of found) {
     const record = { ...archive.record, figures: await declaredFigures(given, archive.record) };
-    const study = { ...archive, record, testSet: flags.on };
+    // An export has corpus text only if it was asked to.
+    const study = { ...(folder || flags.withText ? archive : withoutCorpora(archive)), record, testSet: flags.on };
     const usual = folder ? join(folder, "report") : join("report", record.name);
     const out = flags.out === undefined ? usual : join(flags.out, found.length > 1 ? record.name : "");
     console.log(shortPath(await writeReport(study, out, { metric: metricOf(study, flags) })));
@@ -114,5 +120,6 @@ export function addCommands(program: Command): void {
     .addOption(testSetOption())
     .addOption(metric)
     .option("--out <folder>", "default: report/NAME, or report/ inside an export")
+    .option("--with-text", "show the sources and references beside the translations; mind their licence")
     .action(report);
 }

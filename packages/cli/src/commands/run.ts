@@ -85,7 +85,7 @@ export function addCommands(program: Command): void {
 
 async function run(given: string, flags: Flags, command: Command): Promise<void> {
   const store = storeOf(command);
-  const experiment = await findExperiment(store, given, flags.set ?? []);
+  const experiment = await findExperiment(store, given, flags.set ?? [], say);
   if (flags.profile && flags.executor === "local")
     throw new InputError("--profile is for Slurm, not for --executor local.");
   const slurm = flags.executor === "slurm" || flags.profile ? await loadProfile(flags.profile) : undefined;

@@ -1,5 +1,5 @@
 import { plural } from "@morphgrid/common";
-import { cancelExperiment, findLogs, findRecord, refreshJobs } from "@morphgrid/experiments";
+import { cancelExperiment, findLogs, findName, findRecord, refreshJobs } from "@morphgrid/experiments";
 import type { Table } from "@morphgrid/report";
 import { runState, type Status, updateDatabase } from "@morphgrid/store";
 import type { Command } from "commander";
@@ -29,7 +29,7 @@ export function addCommands(program: Command): void {
     .argument("<experiment>", EXPERIMENT_HELP)
     .action(async (given: string, _flags: object, command: Command) => {
       const store = storeOf(command);
-      const { commands, jobs } = await cancelExperiment(store, await findRecord(store, given));
+      const { commands, jobs } = await cancelExperiment(store, store.experiment(await findName(store, given)));
       const stopped = [commands > 0 && plural(commands, "command"), jobs > 0 && plural(jobs, "Slurm job")].filter(
         Boolean,
       );
@@ -43,7 +43,7 @@ export function addCommands(program: Command): void {
 
 async function status(given: string | undefined, { format }: { format: Format }, command: Command): Promise<void> {
   const store = storeOf(command);
-  const records = given ? [await findRecord(store, given)] : store.experiments();
+  const records = given ? [await findRecord(store, given, say)] : store.experiments();
   if (records.length === 0) say(`No experiment is recorded in ${store.root}.`);
   if (!(await refreshJobs(store))) say("Slurm does not answer here, so queued jobs may have ended since.");
   updateDatabase(store);

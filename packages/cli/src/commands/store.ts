@@ -1,5 +1,5 @@
 import { formatBytes, plural, sum } from "@morphgrid/common";
-import { findRecord, refreshJobs } from "@morphgrid/experiments";
+import { findRecord, refreshJobs, stepsOfFiles } from "@morphgrid/experiments";
 import { collectGarbage, exportExperiment, type GcOptions, importExperiment, updateDatabase } from "@morphgrid/store";
 import type { Command } from "commander";
 import { storeOf } from "../open-store.ts";
@@ -18,8 +18,9 @@ export function addCommands(program: Command): void {
     .option("--with-text", "include the dev and test sources and references; mind their licence")
     .action(async (given: string, flags: { out: string; withText?: boolean }, command: Command) => {
       const store = storeOf(command);
-      const record = await findRecord(store, given);
-      const { finished, runs } = exportExperiment(store, record, flags.out, flags);
+      const record = await findRecord(store, given, say);
+      const { finished, runs, notes } = exportExperiment(store, record, flags.out, flags);
+      for (const note of notes) say(note);
       say(`Exported ${record.name} to ${flags.out}: ${finished} of ${plural(runs, "run")} finished.`);
     });
 
@@ -50,7 +51,7 @@ export function addCommands(program: Command): void {
     .action(async (flags: GcOptions & { format: Format }, command: Command) => {
       const store = storeOf(command);
       await refreshJobs(store);
-      const removals = collectGarbage(store, flags);
+      const removals = collectGarbage(store, { ...flags, named: await stepsOfFiles(store) });
       updateDatabase(store);
       print(flags.format, removals, () => ({
         columns: [{ title: "folder" }, { title: "size", format: formatBytes }, { title: "why" }],

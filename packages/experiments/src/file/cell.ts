@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
+import { isRecord } from "@morphgrid/common";
 import { z } from "zod";
 import { mergeSettings, valueAt } from "./merge.ts";
 import type { Presets } from "./presets.ts";
@@ -50,6 +51,24 @@ function originOf(layers: readonly Source[], path: Path): Source {
   return layers[layers.length - 1];
 }
 
+/**
+ * Another method starts afresh, but segmentation settings that were given without a method are meant for whichever the
+ * cell has. They are laid on again, and are an error where the method has no such setting.
+ */
+function forEveryMethod(layers: readonly Source[]): Pick<Source, "value">[] {
+  const given = layers.map(({ value }) => value.segmentation).filter((one) => one !== undefined && one !== null);
+  const isLoose = (one: unknown): boolean => isRecord(one) && !["method", "source", "target"].some((key) => key in one);
+  const last = given.findLastIndex((one) => !isLoose(one));
+  const loose = given.slice(0, Math.max(0, last)).filter(isLoose) as Record<string, unknown>[];
+  const hasSides = isRecord(given[last]) && !("method" in given[last]);
+  const again = loose.map(({ joint, ...side }) =>
+    hasSides ? { source: side, target: side } : { ...side, ...(joint !== undefined && { joint }) },
+  );
+  return again.length === 0
+    ? []
+    : [...again, ...given.slice(last)].map((segmentation) => ({ value: { segmentation } }));
+}
+
 /** Lays a cell's choices over the file, and that over its presets. */
 export async function resolveCell(file: Source, choices: readonly Source[], presets: Presets): Promise<ResolvedCell> {
   const own = [file, ...choices];
@@ -57,7 +76,7 @@ export async function resolveCell(file: Source, choices: readonly Source[], pres
   const where = (path: Path): string => originOf(layers, path).where(path);
   const given = { task: originOf(layers, ["task"]).value.task };
   const task = TASKS[validate(z.object({ task: taskSchema }), given, where).task ?? "translation"];
-  const merged = layers.reduce<unknown>(
+  const merged = [...layers, ...forEveryMethod(own)].reduce<unknown>(
     (base, { value: { extends: _, ...value } }) => mergeSettings(base, value),
     task.defaults,
   );

@@ -1,5 +1,5 @@
 import { InputError, isRecord, suggest } from "@morphgrid/common";
-import { withValue } from "./merge.ts";
+import { leavesOf, withValue } from "./merge.ts";
 import { type Outline, SETTING_KEYS } from "./schema.ts";
 import type { Path } from "./validate.ts";
 import type { Source, YamlFile } from "./yaml-file.ts";
@@ -64,6 +64,28 @@ export function readAxes(file: YamlFile, { grid }: Outline): Axis[] {
     );
   }
   return axes;
+}
+
+/** What the axes give values to. A method's name stands for its whole group, since its defaults come with it. */
+export function variedSettings(axes: readonly Axis[]): string[] {
+  const paths = axes.flatMap(({ choices }) => choices.flatMap(({ value }) => leavesOf(value)));
+  return [...new Set(paths.map((path) => path.join(".").replace(/\.method$/, "")))].sort();
+}
+
+/** Two axes that set one key would give cells whose labels differ and whose settings do not. */
+export function checkOverlap(axes: readonly Axis[], choices: readonly Choice[]): void {
+  const setters = new Map<string, string>();
+  for (const [i, { value, where }] of choices.entries()) {
+    for (const path of leavesOf(value)) {
+      const key = path.join(".").replace(/\.method$/, "");
+      const other = setters.get(key);
+      if (other)
+        throw new InputError(
+          `${where(path)}: the axes "${other}" and "${axes[i].name}" both set ${key}. Leave it to one.`,
+        );
+      setters.set(key, axes[i].name);
+    }
+  }
 }
 
 /** Every way to take one choice from each axis. The last axis varies fastest. */

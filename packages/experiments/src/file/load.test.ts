@@ -48,9 +48,9 @@ grid:
     plain: {}
     mixed: { segmentation: { target: char }, model: { dropout: 0.3 } }`);
   expect(cells.map(({ settings: { model, training } }) => [model.width, model.dropout, training.maxEpochs])).toEqual([
-    [128, 0, 7],
+    [128, "auto", 7],
     [128, 0.3, 7],
-    [512, 0.1, 7],
+    [512, "auto", 7],
     [512, 0.3, 7],
   ]);
   expect(cells[1].settings.segmentation).toEqual({
@@ -60,8 +60,27 @@ grid:
 });
 
 test("an axis for one setting refines an axis for its group, in either order", async () => {
-  const { cells } = await load("grid:\n  segmentation.merges: [7]\n  segmentation: [{ method: bpe, merges: 9 }]");
-  expect(cells[0].settings.segmentation).toMatchObject({ merges: 7 });
+  const { cells } = await load("grid:\n  segmentation.merges: [7]\n  segmentation: [{ method: bpe, dropout: 0.2 }]");
+  expect(cells[0].settings.segmentation).toMatchObject({ merges: 7, dropout: 0.2 });
+});
+
+test.each([
+  "a: { x: { model: { dropout: 0.1 } } }\n  b: { p: {}, q: { model: { dropout: 0.5 } } }",
+  "segmentation.merges: [7]\n  segmentation: [{ method: bpe, merges: 9 }]",
+])("two axes that set one key are an error: %j", async (axes) => {
+  await expect(load(`grid:\n  ${axes}`)).rejects.toThrow(
+    /:9: the axes ".*" and ".*" both set (model.dropout|segmentation.merges)/,
+  );
+});
+
+test("a segmentation setting without a method reaches every cell, or is an error", async () => {
+  const { cells } = await load("segmentation: { joint: false }\ngrid: { segmentation: [bpe, unigram, morfessor] }");
+  expect(cells.map(({ settings }) => settings.segmentation)).toMatchObject(
+    ["bpe", "unigram", "morfessor"].map((method) => ({ method, joint: false })),
+  );
+  await expect(load("segmentation: { merges: 9 }\ngrid: { segmentation: [bpe, unigram] }")).rejects.toThrow(
+    /:7: segmentation.merges is not a setting/,
+  );
 });
 
 test("a file name is relative to the file that gives it, or to the working folder after --set", async () => {

@@ -6,11 +6,20 @@ import { z } from "zod";
 import { readBaseline } from "./baseline.ts";
 import { type ResolvedCell, resolveCell } from "./cell.ts";
 import { readFigures } from "./figures.ts";
-import { type Axis, combinations, type Labels, readAxes, readExclusions } from "./grid.ts";
+import {
+  type Axis,
+  checkOverlap,
+  combinations,
+  type Labels,
+  readAxes,
+  readExclusions,
+  variedSettings,
+} from "./grid.ts";
 import { valueAt } from "./merge.ts";
 import { allMetrics } from "./metrics.ts";
 import { applyOverride } from "./overrides.ts";
 import { onlySettings, Presets } from "./presets.ts";
+import { readScripts } from "./programs.ts";
 import { readPublished } from "./published.ts";
 import { type Outline, outlineSchema, seedSchema } from "./schema.ts";
 import { validate } from "./validate.ts";
@@ -26,6 +35,7 @@ export interface Experiment {
   /** Where to get the corpora, for when they are missing. */
   obtain?: string;
   axes: string[];
+  varied: string[];
   baseline: Labels;
   figures?: FigureSettings[];
   published?: ExperimentRecord["published"];
@@ -81,6 +91,7 @@ export async function loadExperiment(
     const labels = Object.fromEntries(axes.map(({ name }, i) => [name, choices[i].label]));
     const kept = seeds?.filter(({ label }) => !isExcluded({ ...labels, seed: label }));
     if (kept ? kept.length === 0 : isExcluded(labels)) continue;
+    checkOverlap(axes, choices);
     const cell = await resolveCell(
       base,
       order.map((i) => choices[i]),
@@ -91,11 +102,14 @@ export async function loadExperiment(
   if (cells.length === 0) throw new InputError(`${file.where(["exclude"])}: every cell is excluded.`);
   checkLanguages(cells);
   const metrics = allMetrics(cells);
+  const named = new Set([...presets.paths, ...cells.flatMap(({ mentions }) => [...mentions.keys()])]);
+  const texts = { [resolve(path)]: file.text, ...readScripts(named) };
   return {
     name: nameOf(file, path),
-    origin: { file: resolve(path), overrides: [...overrides], folder },
+    origin: { file: resolve(path), overrides: [...overrides], folder, texts },
     obtain: outline.obtain,
     axes: axes.map(({ name }) => name),
+    varied: variedSettings(axes),
     baseline: readBaseline(file, outline, axes),
     figures: readFigures(file, outline, axes, metrics),
     published: readPublished(file, outline, axes, metrics),

@@ -20,6 +20,11 @@ export function startsWith(path: Path, prefix: Path): boolean {
   return prefix.every((key, i) => path[i] === key);
 }
 
+/** The paths of all that is not a map. */
+export function leavesOf(value: unknown, path: Path = []): Path[] {
+  return isRecord(value) ? Object.entries(value).flatMap(([key, inner]) => leavesOf(inner, [...path, key])) : [path];
+}
+
 const SEGMENTATION = /^(segmentation(\.source|\.target)?|analysis\.synthesis|generation\.segmenter)$/;
 const INPUT = /^(corpus\.(train|dev|test)|annotation\.[^.]+(\.conllu|\.treebank\.\w+)?)$/;
 

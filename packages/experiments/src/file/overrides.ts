@@ -47,6 +47,7 @@ export function applyOverride(file: YamlFile, override: string, folder: string):
   const isNew = (key: Path): boolean => startsWith(path, key) && valueAt(file.value, key) === undefined;
   return {
     changed: path,
+    text: file.text,
     value: changedValue as Record<string, unknown>,
     where: (key) => ((isOurs(key) && !picked) || isNew(key) ? `--set ${override}` : file.where(key)),
     folder: (key) => (isOurs(key) && !picked ? folder : file.folder(key)),

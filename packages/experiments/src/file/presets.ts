@@ -14,6 +14,11 @@ export class Presets {
   readonly #chains = new Map<string, Source[]>();
   readonly #names = presetNames();
 
+  /** The user's own files that have been extended. */
+  get paths(): string[] {
+    return [...this.#chains.keys()].filter((path) => !path.startsWith(shippedPath("configs")));
+  }
+
   /** The files under `source`, outermost first. Only their settings count, not their grids. */
   async chain(source: Source, children: readonly string[] = []): Promise<Source[]> {
     const name = source.value.extends ?? (source.value.task === "reinflection" ? "words" : "tiny");

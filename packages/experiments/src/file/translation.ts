@@ -8,6 +8,8 @@ import { type AnalysisSettings, resolveAnalysis } from "./analysis.ts";
 import { resolveAnnotation } from "./annotation.ts";
 import type { CellFiles } from "./cell.ts";
 import { type Generation, resolveGeneration } from "./generation.ts";
+import { leavesOf, valueAt } from "./merge.ts";
+import { filesNamedIn } from "./programs.ts";
 import { type Settings, settingsSchema } from "./schema.ts";
 import { type Path, validate } from "./validate.ts";
 
@@ -67,5 +69,7 @@ export async function resolveTranslation(given: unknown, { where, locate }: Cell
     ...command,
     files: command.files.map((name) => locate(name, ["scoring", "commands", metric, "files"])),
   }));
+  const lines = leavesOf(settings).filter((path) => ["command", "learn", "apply"].includes(path[path.length - 1]));
+  for (const key of lines) for (const path of filesNamedIn(valueAt(settings, key))) locate(path, key);
   return { task: "translation", settings, corpus, segmentation, annotation, generation, analysis, commands };
 }

@@ -1,5 +1,5 @@
 import { dirname, resolve } from "node:path";
-import { describeError, InputError, isRecord, readLines } from "@morphgrid/common";
+import { describeError, InputError, isRecord, joinLines, readLines } from "@morphgrid/common";
 import { isAlias, isMap, isNode, isSeq, LineCounter, parseDocument } from "yaml";
 import type { Path } from "./validate.ts";
 
@@ -13,6 +13,7 @@ export interface Source {
 }
 
 export interface YamlFile extends Source {
+  text: string;
   /** A map's keys as written. JavaScript would put those that look like numbers first. */
   keysAt(path: Path): string[];
 }
@@ -52,6 +53,7 @@ export async function readYaml(file: string): Promise<YamlFile> {
 
   return {
     value,
+    text: joinLines(lines),
     where: (path) => place(find(path).offset),
     folder: () => dirname(resolve(file)),
     keysAt(path) {

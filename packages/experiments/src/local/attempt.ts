@@ -1,6 +1,8 @@
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { copyFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import {
+  type Claim,
   describeError,
   flushToDisk,
   hashFile,
@@ -23,7 +25,7 @@ export interface AttemptContext {
 }
 
 /** Carries out a step whose claim we hold, and publishes it. It never throws. */
-export async function attemptStep(step: Step, context: AttemptContext, runJob: RunJob): Promise<Outcome> {
+export async function attemptStep(step: Step, claim: Claim, context: AttemptContext, runJob: RunJob): Promise<Outcome> {
   const { store, observe } = context;
   const workspace = store.workspace(step.key);
   const started = performance.now();
@@ -31,7 +33,9 @@ export async function attemptStep(step: Step, context: AttemptContext, runJob: R
   try {
     workspace.clear("failure");
     workspace.log(`${step.label} (${step.key})`);
-    const { out, result } = await perform(step, workspace, context, runJob);
+    const signal = AbortSignal.any([context.signal, claim.lost]);
+    const { out, result } = await perform(step, workspace, { ...context, signal }, runJob);
+    if (claim.isLost()) throw new Interrupted();
     const seconds = (performance.now() - started) / 1000;
     workspace.log(result.summary ? `done: ${result.summary}` : "done");
     await publishStep(store, step, out, { seconds, ...result });
@@ -39,9 +43,12 @@ export async function attemptStep(step: Step, context: AttemptContext, runJob: R
     return { status: "ran" };
   } catch (error) {
     // The step has its files if a process that took us for dead has finished it.
-    if (error instanceof Interrupted || store.hasFiles(step.key)) {
+    const isDone = store.hasFiles(step.key);
+    if (error instanceof Interrupted || isDone || claim.isLost()) {
+      if (claim.isLost() && !isDone)
+        observe({ type: "note", message: `${step.label}: another process has taken over` });
       observe({ type: "dropped", step });
-      return { status: error instanceof Interrupted ? "stopped" : "cached" };
+      return { status: isDone ? "cached" : "stopped" };
     }
     const message = describeError(error);
     bestEffort(() => removeAttempts(workspace));
@@ -73,7 +80,7 @@ async function perform(
 ): Promise<{ out: string; result: StepResult }> {
   const kind = kindOfStep(step);
   removeAttempts(workspace);
-  const out = resumes(step) ? workspace.resumable : mkdtempSync(join(workspace.folder, "attempt-"));
+  const out = resumes(step) ? workspace.resumable : join(workspace.folder, `attempt-${randomUUID()}`);
   mkdirSync(out, { recursive: true });
   const context = { step, inputs: mapValues(step.inputs, (key) => store.folder(key)), out };
   const log = (line: string): void => bestEffort(() => workspace.log(line));

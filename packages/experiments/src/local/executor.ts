@@ -56,7 +56,7 @@ export async function executeLocally(
       const claim = store.hasFiles(step.key) ? undefined : store.workspace(step.key).claim();
       // The last holder may have published just before we claimed.
       if (claim && !store.hasFiles(step.key)) {
-        const attempt = attemptStep(step, context, workers.at(place)).then((outcome) => {
+        const attempt = attemptStep(step, claim, context, workers.at(place)).then((outcome) => {
           outcomes.set(step.key, outcome);
           running.delete(attempt);
           place.release();

@@ -4,6 +4,7 @@ import { stepState } from "@morphgrid/store";
 import type { Outcomes } from "../events.ts";
 import type { AttemptContext } from "../local/attempt.ts";
 import type { Step } from "../steps/step.ts";
+import { cancelJobs, isQueueFull } from "./commands.ts";
 import { changeOwners, type Review, reviewJobs } from "./review.ts";
 import { groupIntoJobs, type Submitter, submitSteps } from "./submit.ts";
 
@@ -16,6 +17,8 @@ export class SlurmExecutor {
   readonly outcomes: Outcomes = new Map();
   readonly #started = new Set<string>();
   readonly #lagging = new Map<string, number>();
+  /** Steps that wait for room in the queue. */
+  #held: Step[] = [];
 
   constructor(
     private readonly steps: readonly Step[],
@@ -47,22 +50,34 @@ export class SlurmExecutor {
       message: `Submitted ${plural(jobs, "job")} to Slurm${earlier ? `; ${earlier} already there` : ""}.`,
     });
     for (const { key } of this.steps) if (!this.outcomes.has(key)) this.outcomes.set(key, { status: "submitted" });
+    if (this.#held.length > 0)
+      observe({
+        type: "note",
+        message: `The queue is full, so ${plural(this.#held.length, "step")} must wait. A "run" without --detach submits them as room is made.`,
+      });
   }
 
-  /** What makes sbatch refuse one job nearly always holds for the rest, so the first refusal is the end. */
+  /** What makes sbatch refuse one job nearly always holds for the rest, so it stops at the first refusal. */
   async #submit(steps: readonly Step[]): Promise<number> {
     const { store, observe, signal } = this.context;
-    const jobs = groupIntoJobs(steps);
+    const jobs = groupIntoJobs(steps, this.submitter.profile.runsPerJob);
+    this.#held = [];
     for (const [i, job] of jobs.entries()) {
       try {
         if (!signal.aborted) {
           await submitSteps(store, job, this.submitter);
+          for (const { key } of job) this.outcomes.set(key, { status: "submitted" });
           continue;
         }
         for (const { key } of jobs.slice(i).flat()) this.outcomes.set(key, { status: "stopped" });
       } catch (error) {
         if (error instanceof InputError) throw error;
-        for (const { key } of jobs.slice(i).flat()) this.outcomes.set(key, { status: "blocked" });
+        const rest = jobs.slice(i).flat();
+        for (const { key } of rest) this.outcomes.set(key, { status: isQueueFull(error) ? "stopped" : "blocked" });
+        if (isQueueFull(error)) {
+          this.#held = rest;
+          return i;
+        }
         this.outcomes.set(job[0].key, { status: "failed", error });
         store.workspace(job[0].key).write("failure", { message: describeError(error) });
         observe({ type: "failed", step: job[0], message: describeError(error) });
@@ -76,20 +91,54 @@ export class SlurmExecutor {
   async wait(): Promise<void> {
     while (true) {
       const open = this.steps.filter(({ key }) => this.outcomes.get(key)?.status === "submitted");
-      if (open.length === 0 || !(await this.#pause())) return;
+      if (open.length + this.#held.length === 0 || !(await this.#pause())) return;
       const review = await this.#review(open, MAX_SILENT_POLLS, (name) => {
         this.#lagging.set(name, (this.#lagging.get(name) ?? 0) + 1);
         return (this.#lagging.get(name) ?? 0) <= LAG_POLLS;
       });
       if (!review) return;
-      const again = open.filter(({ key }) => review.resumable.includes(key));
-      for (const [step] of groupIntoJobs(again)) {
-        const reason = this.context.store.workspace(step.key).read("failure")?.message;
-        this.context.observe({ type: "note", message: `${step.label}: ${reason}; it will resume in a new job` });
+      const cut = open.filter(({ key }) => review.resumable.includes(key));
+      for (const { key, label } of cut) {
+        const reason = this.context.store.workspace(key).read("failure")?.message;
+        if (reason) this.context.observe({ type: "note", message: `${label}: ${reason}; it will resume in a new job` });
       }
-      await this.#submit(again);
-      for (const step of open) if (!again.includes(step)) this.#follow(step, review);
+      const again = await this.#withdraw(cut, open, review);
+      for (const step of open) if (!again.has(step)) this.#follow(step, review);
+      const waiting = new Set([...again, ...this.#held]);
+      await this.#submit(this.steps.filter((step) => waiting.has(step) && this.#canStillRun(step)));
     }
+  }
+
+  /** Gives these steps and all that wait for them, whose jobs name one that has ended, and so could never start. */
+  async #withdraw(cut: readonly Step[], open: readonly Step[], { active }: Review): Promise<Set<Step>> {
+    const keys = new Set(cut.map(({ key }) => key));
+    for (let size = 0; size < keys.size; ) {
+      size = keys.size;
+      const jobs = new Set([...keys].map((key) => active.get(key)?.id));
+      for (const { key, inputs } of open)
+        if (
+          Object.values(inputs).some((input) => keys.has(input)) ||
+          (active.has(key) && jobs.has(active.get(key)?.id))
+        )
+          keys.add(key);
+    }
+    await cancelJobs([...keys].flatMap((key) => active.get(key) ?? []));
+    for (const key of keys) this.context.store.workspace(key).clear("submission");
+    return new Set(open.filter(({ key }) => keys.has(key)));
+  }
+
+  /** An input may have failed while the step waited for room. */
+  #canStillRun(step: Step): boolean {
+    if (!this.#isBlocked(step)) return true;
+    this.outcomes.set(step.key, { status: "blocked" });
+    this.context.observe({ type: "dropped", step });
+    return false;
+  }
+
+  #isBlocked({ inputs }: Step): boolean {
+    return Object.values(inputs).some((input) =>
+      ["failed", "blocked"].includes(this.outcomes.get(input)?.status ?? ""),
+    );
   }
 
   async #pause(): Promise<boolean> {
@@ -109,7 +158,7 @@ export class SlurmExecutor {
         return await reviewJobs(
           this.context.store,
           steps.map(({ key }) => key),
-          mayLag,
+          { cancelHopeless: true, mayLag },
         );
       } catch (error) {
         if (error instanceof InputError) throw error;
@@ -135,9 +184,7 @@ export class SlurmExecutor {
       const progress = workspace.read("progress");
       if (progress) observe({ type: "progress", step, ...progress });
     } else {
-      const blocked = Object.values(step.inputs).some((input) =>
-        ["failed", "blocked"].includes(this.outcomes.get(input)?.status ?? ""),
-      );
+      const blocked = this.#isBlocked(step);
       const message = blocked ? undefined : workspace.read("failure")?.message;
       // Slurm cancels the jobs behind a failed one. That is not a second failure.
       if (blocked) workspace.clear("failure");

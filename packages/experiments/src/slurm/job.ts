@@ -15,6 +15,7 @@ import type { JobFile } from "./submit.ts";
  */
 export async function runSlurmJob(file: string, { store, signal, observe }: AttemptContext): Promise<boolean> {
   const job = readJson<JobFile>(file);
+  const { runs } = job;
   const started = Date.now();
   const timeUp = new AbortController();
   process.on("SIGUSR2", () => timeUp.abort());
@@ -23,7 +24,11 @@ export async function runSlurmJob(file: string, { store, signal, observe }: Atte
 
   const python =
     steps.some(needsWorker) && job.device === "cuda" ? await inspectPython(job.worker.python as string) : undefined;
-  const resources = new Resources({ jobs: 1, threads: job.threads, device: job.device }, 1, python);
+  const resources = new Resources(
+    { jobs: runs, runsPerGpu: runs, threads: job.threads, device: job.device },
+    runs,
+    python,
+  );
   // Training saves its state. Another step does not, so it is stopped only if a new job would give it more time.
   const stop = new AbortController();
   const stopIfUseful = (): void => {
@@ -41,7 +46,7 @@ export async function runSlurmJob(file: string, { store, signal, observe }: Atte
   const next = steps.find((step) => !store.hasFiles(step.key));
   if (!next) return true;
   if (!stop.signal.aborted || signal.aborted) return false;
-  if (next === steps[0] && lastCheckpointTime(store, next.key) < started) {
+  if (!steps.some(({ key }) => store.hasFiles(key) || lastCheckpointTime(store, key) >= started)) {
     store
       .workspace(next.key)
       .write("failure", { message: "the time limit leaves no room to train; raise time in the profile" });

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { validate } from "../file/validate.ts";
 import { readYaml } from "../file/yaml-file.ts";
+import { clustersIn } from "./commands.ts";
 
 const word = z.union([z.string().min(1), z.number()]).transform(String);
 const time = word.pipe(z.string().regex(/^(\d+-)?\d+(:\d+){0,2}$/, 'must be minutes, "H:MM:SS" or "D-H:MM:SS"'));
@@ -17,17 +18,24 @@ const requestSchema = z.strictObject({
 });
 
 /** Where and with what a cluster runs jobs. None of it enters a step's key. */
-const profileSchema = requestSchema.extend({
-  gpus: z.int().min(0).max(1, "must be 0 or 1: a run uses one GPU").default(0),
-  gpuType: word.optional(),
-  /** What differs for the jobs that only prepare text. They never ask for a GPU. */
-  prepare: requestSchema.default({}),
-  /** Shell lines that start each job, such as `module load`. */
-  setup: z.array(z.string()).default([]),
-  /** The interpreter on the compute nodes. */
-  python: z.string().optional(),
-  pollSeconds: z.number().positive().default(10),
-});
+const profileSchema = requestSchema
+  .extend({
+    gpus: z.int().min(0).max(1, "must be 0 or 1: a run uses one GPU").default(0),
+    gpuType: word.optional(),
+    /** So many runs share a job, with its GPU and its cores. */
+    runsPerJob: z.int().positive().max(64).default(1),
+    /** What differs for the jobs that only prepare text. They never ask for a GPU. */
+    prepare: requestSchema.default({}),
+    /** Shell lines that start each job, such as `module load`. */
+    setup: z.array(z.string()).default([]),
+    /** The interpreter on the compute nodes. */
+    python: z.string().optional(),
+    pollSeconds: z.number().positive().default(10),
+  })
+  .refine(({ options = [], prepare }) => clustersIn(prepare.options ?? options) === clustersIn(options), {
+    path: ["prepare", "options"],
+    message: "must name the same --clusters as options, since a job cannot wait for one on another cluster",
+  });
 
 export type Profile = z.infer<typeof profileSchema>;
 

@@ -19,18 +19,34 @@ const ENDINGS: Record<string, string> = {
   TIMEOUT: "reached its time limit",
   UNKNOWN: "left the queue without results",
 };
-const RESUMABLE = ["NODE_FAIL", "PREEMPTED", "TIMEOUT"];
+/** Endings that are no fault of the job's. One that reached its time limit is also resumed, if it had made progress. */
+const INTERRUPTIONS = ["NODE_FAIL", "PREEMPTED"];
 /** Reasons for which a pending job would wait for ever. */
-const HOPELESS =
-  /^(DependencyNeverSatisfied|Partition(TimeLimit|NodeLimit|Config)|BadConstraints|Invalid(Account|QOS)|JobHoldMaxRequeue|launch.failed.requeued.held|(QOS|Assoc)(Max\w+PerJob\w*|Min\w+))/;
+const HOPELESS = /^(DependencyNeverSatisfied|InvalidAccount|JobHoldMaxRequeue|launch.failed.requeued.held)/;
+/** The same, but only in the partition that Slurm tried last. A job with several may yet start in another. */
+const HOPELESS_IN_PARTITION =
+  /^(Partition(TimeLimit|NodeLimit|Config)|BadConstraints|InvalidQOS|(QOS|Assoc)(Max\w+PerJob\w*|Min\w+))/;
 /** How long a job may be missing from the queue because sbatch has not answered yet. */
 const SUBMITTING_MS = 130_000;
 
 export interface Review {
   /** The entry of each step's job, where that job goes on. */
   active: Map<string, QueueEntry>;
-  /** Steps whose job was cut short after it had made progress. */
+  /** Steps whose job was cut short, and that a new one would take further. */
   resumable: string[];
+}
+
+export interface ReviewOptions {
+  /** Whether to cancel the jobs that can never start. Only `run` does. */
+  cancelHopeless?: boolean;
+  /** Whether a job that seems to have succeeded gets more time for NFS to show its files. */
+  mayLag?(name: string): boolean;
+}
+
+function canNeverStart({ state, reason, partitions }: QueueEntry): boolean {
+  return (
+    state === "PENDING" && (HOPELESS.test(reason) || (partitions.length === 1 && HOPELESS_IN_PARTITION.test(reason)))
+  );
 }
 
 export function lastCheckpointTime(store: Store, key: string): number {
@@ -43,13 +59,11 @@ export function lastCheckpointTime(store: Store, key: string): number {
  * Asks Slurm about the jobs of these steps. Where a job has
  * ended, its first unfinished step is marked as failed, with the reason. Results come from the
  * step folders alone, never from exit codes. If Slurm does not answer, this throws and marks nothing.
- *
- * `mayLag` says whether a job that seems to have succeeded gets more time for NFS to show its files.
  */
 export async function reviewJobs(
   store: Store,
   keys: readonly string[],
-  mayLag: (name: string) => boolean = () => false,
+  { cancelHopeless, mayLag = () => false }: ReviewOptions = {},
 ): Promise<Review> {
   const review: Review = { active: new Map(), resumable: [] };
   const submissions = keys.flatMap((key) => {
@@ -57,21 +71,24 @@ export async function reviewJobs(
     return submission ? [{ key, ...submission }] : [];
   });
   if (submissions.length === 0) return review;
-  const queue = await readQueue();
+  const queue = new Map<string, QueueEntry>();
+  for (const cluster of new Set(submissions.map((submission) => submission.cluster)))
+    for (const [name, entry] of await readQueue(cluster)) queue.set(name, entry);
   for (const [name, steps] of groupBy(
     submissions.sort((a, b) => a.position - b.position),
     (submission) => submission.name,
   )) {
     const entry = queue.get(name);
-    const { submitted, id = entry?.id } = steps[0];
-    const hopeless = entry?.state === "PENDING" && HOPELESS.test(entry.reason);
-    const state = entry?.state ?? (id && (await accountedState(id))) ?? "UNKNOWN";
+    const { submitted, cluster, id = entry?.id } = steps[0];
+    const hopeless = cancelHopeless && entry && canNeverStart(entry);
+    const state = entry?.state ?? (id && (await accountedState({ id, cluster }))) ?? "UNKNOWN";
     const waiting = id
       ? ["COMPLETED", "UNKNOWN"].includes(state) && mayLag(name)
       : Date.now() - submitted < SUBMITTING_MS;
-    if (hopeless) await cancelJobs([entry.id]);
+    if (hopeless) await cancelJobs([entry]);
     else if (waiting || !(state in ENDINGS)) {
-      for (const { key } of steps) review.active.set(key, entry ?? { id: id ?? name, state, reason: "" });
+      for (const { key } of steps)
+        review.active.set(key, entry ?? { id: id ?? name, cluster, state, reason: "", partitions: [] });
       continue;
     }
     const unfinished = steps.map(({ key }) => key).filter((key) => !store.hasFiles(key));
@@ -86,7 +103,7 @@ export async function reviewJobs(
       });
       const startsLater = steps.some(({ key, position }) => key === unfinished[0] && position > 0);
       const progressed = startsLater || lastCheckpointTime(store, unfinished[0]) > submitted;
-      if (RESUMABLE.includes(state) && progressed) review.resumable.push(...unfinished);
+      if (INTERRUPTIONS.includes(state) || (state === "TIMEOUT" && progressed)) review.resumable.push(...unfinished);
     }
     for (const workspace of workspaces) workspace.clear("submission");
   }
@@ -112,11 +129,11 @@ export async function cancelSubmissions(store: Store, experiment: string): Promi
       .read("submission")
       ?.owners.some((name) => name !== experiment) ?? false;
   const spared = new Set([...active].filter(([key]) => owned(key)).map(([, { id }]) => id));
-  const ids = new Set([...active.values()].map(({ id }) => id).filter((id) => /^\d+$/.test(id) && !spared.has(id)));
-  await cancelJobs([...ids]);
+  const jobs = [...active.values()].filter(({ id }) => /^\d+$/.test(id) && !spared.has(id));
+  await cancelJobs(jobs);
   for (const [key, { id }] of active) {
     if (spared.has(id)) changeOwners(store, key, (owners) => owners.filter((name) => name !== experiment));
     else store.workspace(key).clear("submission");
   }
-  return ids.size;
+  return new Set(jobs.map(({ id }) => id)).size;
 }

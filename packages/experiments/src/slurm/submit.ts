@@ -5,12 +5,14 @@ import type { Store } from "@morphgrid/store";
 import type { WorkerSettings } from "../local/executor.ts";
 import { needsWorker } from "../steps/kinds.ts";
 import type { Step } from "../steps/step.ts";
-import { submitJob } from "./commands.ts";
+import { clustersIn, type JobId, submitJob } from "./commands.ts";
 import { type Profile, resourceOptions } from "./profile.ts";
 
 /** What a Slurm job is to do. */
 export interface JobFile {
   steps: Step[];
+  /** How many of them may run at once. */
+  runs: number;
   threads: number;
   device: "cpu" | "cuda";
   worker: WorkerSettings;
@@ -37,7 +39,7 @@ function shellQuote(text: string): string {
  * A run trains, translates and is scored in one job, so that it queues once. Shared steps get a job each, and so
  * does a step that needs something which is submitted after its run's job.
  */
-export function groupIntoJobs(steps: readonly Step[]): Step[][] {
+export function groupIntoJobs(steps: readonly Step[], runsPerJob = 1): Step[][] {
   /** The position of the first step in each step's job. */
   const leaders = new Map<string, number>();
   for (const [position, { key, kind, inputs }] of steps.entries()) {
@@ -47,7 +49,32 @@ export function groupIntoJobs(steps: readonly Step[]): Step[][] {
     const inTime = Object.values(inputs).every((input) => (leaders.get(input) ?? -1) <= wanted);
     leaders.set(key, inTime ? wanted : position);
   }
-  return [...groupBy(steps, (step) => leaders.get(step.key)).values()];
+  const jobs = [...groupBy(steps, (step) => leaders.get(step.key)).values()];
+  return runsPerJob > 1 ? inOrderOfNeed(joinRuns(jobs, runsPerJob)) : jobs;
+}
+
+/** The rounds of a curriculum wait for one another, so they stay apart. */
+function joinRuns(jobs: readonly Step[][], runsPerJob: number): Step[][] {
+  const isRun = ([first]: Step[]): boolean => first.kind === "train" && !first.settings.round;
+  const together = groupBy([...jobs.filter(isRun).entries()], ([i]) => Math.floor(i / runsPerJob));
+  return [
+    ...jobs.filter((job) => !isRun(job)),
+    ...[...together.values()].map((runs) => runs.flatMap(([, job]) => job)),
+  ];
+}
+
+/** A job names those that it waits for, so they must be submitted before it. */
+function inOrderOfNeed(jobs: readonly Step[][]): Step[][] {
+  const jobOf = new Map(jobs.flatMap((job) => job.map(({ key }) => [key, job])));
+  const [seen, ordered] = [new Set<Step[]>(), [] as Step[][]];
+  function visit(job: Step[] | undefined): void {
+    if (!job || seen.has(job)) return;
+    seen.add(job);
+    for (const input of job.flatMap((step) => Object.values(step.inputs))) visit(jobOf.get(input));
+    ordered.push(job);
+  }
+  for (const job of jobs) visit(job);
+  return ordered;
 }
 
 /** Submits steps as one job, to start when the jobs of their inputs have succeeded. */
@@ -55,15 +82,20 @@ export async function submitSteps(
   store: Store,
   steps: Step[],
   { experiment, profile, worker }: Submitter,
-): Promise<string> {
+): Promise<void> {
   const forWorker = steps.some(needsWorker);
   const name = `morphgrid-${steps[0].key}-${randomUUID().slice(0, 8)}`;
   const file = store.path("slurm", `${name}.json`);
-  const job: JobFile = { steps, threads: profile.cpus ?? 1, device: profile.gpus > 0 ? "cuda" : "cpu", worker };
+  const runs = Math.max(1, steps.filter(({ kind }) => kind === "train").length);
+  const threads = Math.max(1, Math.floor((profile.cpus ?? 1) / profile.runsPerJob));
+  const job: JobFile = { steps, runs, threads, device: profile.gpus > 0 ? "cuda" : "cpu", worker };
   mkdirSync(store.path("slurm"), { recursive: true });
   writeJson(file, job);
 
-  const inputs = steps.flatMap((step) => Object.values(step.inputs)).filter((key) => !store.hasFiles(key));
+  const own = new Set(steps.map(({ key }) => key));
+  const inputs = steps
+    .flatMap((step) => Object.values(step.inputs))
+    .filter((key) => !own.has(key) && !store.hasFiles(key));
   const after = new Set(inputs.flatMap((key) => store.workspace(key).read("submission")?.id ?? []));
   const options = [
     `--job-name=${name}`,
@@ -86,17 +118,15 @@ export async function submitSteps(
   // The name is noted first, so that the job is found even if we are killed before sbatch answers.
   const workspaces = steps.map((step) => store.workspace(step.key));
   const submitted = Date.now();
-  function note(id?: string): void {
+  function note(job: Partial<JobId>): void {
     for (const [position, workspace] of workspaces.entries()) {
-      workspace.write("submission", { name, id, submitted, position, owners: [experiment] });
+      workspace.write("submission", { name, ...job, submitted, position, owners: [experiment] });
     }
   }
   for (const workspace of workspaces) workspace.clear("failure");
-  note();
+  note({ cluster: clustersIn(options) });
   try {
-    const id = await submitJob(options, script);
-    note(id);
-    return id;
+    note(await submitJob(options, script));
   } catch (error) {
     for (const workspace of workspaces) workspace.clear("submission");
     throw error instanceof InputError ? error : new Error(`sbatch refused the job: ${describeError(error)}`);

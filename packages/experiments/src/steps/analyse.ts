@@ -37,7 +37,8 @@ function findCuts({ words, spaces }: Sentence, segmenter: Segmenter): number[] {
 }
 
 export const analyse: TextKind<AnalyseSettings> = {
-  version: 1,
+  version: 2,
+  changed: "an apostrophe is not counted as a morpheme",
   portable: true,
   runsIn: "thread",
   async perform({ step: { settings, paths = {} }, inputs, out }) {

@@ -26,6 +26,8 @@ export interface AnnotateSettings {
   from: "tagger" | "analyser" | "analyses" | "voikko" | "conllu";
   /** Local ones by their hashes. None, if the input `tagger` has the model. */
   files: FileRef[];
+  /** What identifies its library and dictionaries. */
+  voikko?: string;
 }
 
 /** The step keeps its tagger, analyser or analyses, so that it can annotate new text later. */

@@ -14,6 +14,7 @@ export type EncodeSettings = Record<Side, Record<string, unknown>> & {
 
 export const encode: TextKind<EncodeSettings> = {
   version: 2,
+  changed: "training gets the dev references, to score itself",
   portable: false,
   runsIn: "thread",
   async perform({ step, inputs, out }) {

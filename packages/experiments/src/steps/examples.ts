@@ -24,7 +24,8 @@ export function readPreparedExamples(folder: string, part: Part): Example[] {
 
 /** The corpus of a reinflection experiment. Its settings name files by their hashes. */
 export const examples: TextKind<ExampleSettings> = {
-  version: 1,
+  version: 2,
+  changed: "UniMorph's nested features are kept apart",
   portable: false,
   runsIn: "thread",
   async perform({ step: { settings, paths = {} }, out }) {

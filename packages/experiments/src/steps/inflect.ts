@@ -41,7 +41,8 @@ function formsToPlace(examples: readonly Example[]): { form: string; lemma: stri
 
 /** Puts a model of single words to the dev and test sets, and keeps what its figures need. */
 export const inflect: WorkerKind<{ decoding: DecodingSettings; outputs: string[] }> = {
-  version: 1,
+  version: 2,
+  changed: "runs of unknown characters are copied whole",
   portable: true,
   runsIn: "worker",
   resumes: false,

@@ -33,7 +33,8 @@ function readReferences(corpus: string, set: TestSet): string[][] {
 
 /** A run's main metrics, by default those of translation; or one further metric, whose files go by their hashes. */
 export type ScoreSettings =
-  (Partial<ScoringSettings> & { metrics?: string[] }) | { metric: string; command?: MetricCommand };
+  | (Partial<ScoringSettings> & { metrics?: string[] })
+  | { metric: string; command?: MetricCommand; programs?: string[] };
 
 interface Texts {
   hypothesis: string[];

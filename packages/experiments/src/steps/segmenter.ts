@@ -24,6 +24,8 @@ export interface SegmenterStepSettings {
   learn: MethodSettings;
   /** For a method that suits one language: the side that gets a model of its own from it. */
   other?: Side;
+  /** The hashes of other files that its commands name. */
+  programs?: string[];
 }
 
 const MODEL_FILE = "model.txt";

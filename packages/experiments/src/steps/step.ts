@@ -38,6 +38,8 @@ export interface Reporter {
 interface CommonTraits {
   /** Raise this whenever equal inputs and settings would give other results than before. */
   version: number;
+  /** What the latest version changed, for a user whose finished runs must run again. */
+  changed?: string;
   /** Whether its files are results to export, as opposed to corpus text or weights. */
   portable: boolean;
 }

@@ -30,6 +30,7 @@ async function requestOf(step: Step<TaggerStepSettings>, hooks: JobHooks): Promi
 
 export const tagger: WorkerKind<TaggerStepSettings> = {
   version: 3,
+  changed: "it is validated less often",
   portable: false,
   runsIn: "worker",
   resumes: true,

@@ -50,6 +50,7 @@ function findShorter(step: Step<TrainingJob>, store: Store): string[] {
 
 export const train: WorkerKind<TrainingJob> = {
   version: 2,
+  changed: "models are stronger, train to convergence, and are chosen by the metric on dev",
   portable: false,
   runsIn: "worker",
   resumes: true,

@@ -1,4 +1,4 @@
-import { isScoreRole, type Manifest } from "@morphgrid/store";
+import { isScoreRole, type Manifest, publicValue } from "@morphgrid/store";
 import { type Cell, cellsOf, describeLabels, type Study } from "../study.ts";
 import type { Table, Value } from "../table.ts";
 import { anchorOf, element, htmlTable } from "./html.ts";
@@ -40,7 +40,7 @@ function stepTable({ manifest }: Study, { runs }: Cell): Table {
 export function provenance(study: Study): string {
   const sections = cellsOf(study.record).map((cell) => {
     const { seed: _, ...settings } = cell.runs[0].settings;
-    const lines = Object.entries(settings).map(([group, values]) => `${group}: ${JSON.stringify(values)}`);
+    const lines = Object.entries(settings).map(([group, values]) => `${group}: ${JSON.stringify(publicValue(values))}`);
     // A link to something inside makes a browser open the details.
     const body = `<div id="${anchorOf(cell.labels)}" class="steps">${element("pre", lines.join("\n"))}\n${htmlTable(stepTable(study, cell))}</div>`;
     return `<details>${element("summary", describeLabels(cell.labels) || "All runs")}\n${body}</details>`;

@@ -1,4 +1,6 @@
-import { groupBy, InputError, joinLines, lastWords } from "@morphgrid/common";
+import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
+import { groupBy, hashFile, InputError, joinLines, lastWords, listFolder, sha256 } from "@morphgrid/common";
 import { type Analysis, joinFeats, NOTHING } from "../analysis.ts";
 import { byWord, UNKNOWN_WORD } from "./analysed.ts";
 import type { Annotator } from "./annotated.ts";
@@ -101,6 +103,20 @@ async function analyse(words: readonly string[]): Promise<Analysis[]> {
       readings.map((own) => Object.fromEntries(own.map(([, , , key, value]) => [key, value]))),
     );
   });
+}
+
+/** Changes when the library or a dictionary does. These are the folders in which libvoikko looks. */
+export async function identifyVoikko(): Promise<string> {
+  const { execa } = await import("execa");
+  const parts = [(await execa("voikkospell", ["--version"], { reject: false })).stdout];
+  const given = process.env.VOIKKO_DICTIONARY_PATH?.split(delimiter) ?? [];
+  for (const root of [...given, join(homedir(), ".voikko"), "/etc/voikko", "/usr/lib/voikko", "/usr/share/voikko"]) {
+    for (const folder of listFolder(join(root, "5")).filter((name) => name.startsWith("mor-"))) {
+      const files = listFolder(join(root, "5", folder)).filter((name) => name.endsWith(".vfst"));
+      for (const name of files) parts.push(await hashFile(join(root, "5", folder, name)));
+    }
+  }
+  return sha256(parts.join("\n")).slice(0, 20);
 }
 
 /** Finnish, by the Voikko analyser. */

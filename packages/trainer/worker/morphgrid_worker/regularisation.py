@@ -13,9 +13,9 @@ from .task import Dataset
 # The values for the `tiny` model at these sizes. Between them they go with the logarithm, and beyond them stay level.
 WORDS = [10_000, 70_000, 500_000, 5_000_000]
 VALUES = {
-    "dropout": [0.2, 0.07, 0.03, 0],
+    "dropout": [0.22, 0.12, 0.04, 0],
     "wordDropout": [0.1, 0.1, 0.03, 0],
-    "weightDecay": [0.3, 0.2, 0.08, 0.03],
+    "weightDecay": [0.35, 0.3, 0.1, 0.03],
 }
 # Layers times the square of the width. A model that is twice as large counts as having half the data.
 TINY = 4 * 128**2

@@ -143,7 +143,7 @@ class Training:
         unread = torch.stack(self._unread_losses).tolist() if self._unread_losses else []
         self._unread_losses.clear()
         for update, totals in enumerate(unread, self.progress.updates - len(unread) + 1):
-            require_finite(sum(totals[0]), "training", update)
+            require_finite(sum(totals[0]), "training loss", update)
             self.progress.since_validation = np.add(self.progress.since_validation or 0, totals).tolist()
         self.progress.seconds += time.monotonic() - self._clock
         self._clock = time.monotonic()
@@ -152,7 +152,7 @@ class Training:
         started = time.monotonic()
         measures = self.validator.measure(weights, self.learner.parts, self.report_progress)
         self.progress.validation_seconds += time.monotonic() - started
-        require_finite(measures["devLoss"], "dev", self.progress.updates)
+        require_finite(measures["devLoss"], "dev loss", self.progress.updates)
         return measures
 
     def validate(self) -> None:
@@ -174,6 +174,8 @@ class Training:
             **measures,
             **self.learner.balance.describe(self.task.model.losses),
         }
+        for name, value in point.items():
+            require_finite(value, f"figure {name}", progress.updates)
         progress.curve.append(point)
         progress.since_validation = []
         self.job.emit("validation", **point)
@@ -238,6 +240,6 @@ class Training:
         return result
 
 
-def require_finite(loss: float, kind: str, update: int) -> None:
-    if not math.isfinite(loss):
-        raise JobError(f"the {kind} loss became {loss} at update {update}; try a lower training.learningRate")
+def require_finite(value: float, name: str, update: int) -> None:
+    if not math.isfinite(value):
+        raise JobError(f"the {name} became {value} at update {update}; try a lower training.learningRate")

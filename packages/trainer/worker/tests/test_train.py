@@ -138,6 +138,15 @@ def test_a_nan_loss_fails_naming_its_update_and_saves_nothing_after_it(tmp_path,
     assert [path.name for path in tmp_path.iterdir()] == ["job.json"]
 
 
+def test_a_figure_that_is_not_a_number_fails_and_is_never_sent(tmp_path, pooled_data):
+    events = []
+    training = start(make_job(tmp_path, pooled_data), send=events.append)
+    training.learner.balance.describe = lambda names: {"tagWeight": math.nan}
+    with pytest.raises(JobError, match="tagWeight became nan"):
+        training.run()
+    json.dumps(events, allow_nan=False)
+
+
 # Kills the worker at an update, or halfway through writing that update's checkpoint.
 KILLER = """
 import os, sys

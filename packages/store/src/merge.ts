@@ -1,0 +1,73 @@
+import { canonicalJson, groupBy, InputError, isRecord } from "@morphgrid/common";
+import { publicValue } from "./private.ts";
+import type { ExperimentRecord, RunRecord } from "./records.ts";
+
+/** The groups of settings that decide a run's output and do not depend on where a user keeps files. */
+const COMPARED = ["task", "segmentation", "tagging", "generation", "model", "training", "decoding"];
+
+function leavesOf(value: unknown, path: string): [string, string][] {
+  if (!isRecord(value)) return value === undefined ? [] : [[path, canonicalJson(value)]];
+  return Object.entries(value).flatMap(([key, inner]) => leavesOf(inner, `${path}.${key}`));
+}
+
+/** A setting in which two runs differ although no axis varies it, with both values. */
+function offAxisDifference(ours: RunRecord, theirs: RunRecord, varied: readonly string[]): string | undefined {
+  const isVaried = (path: string): boolean => varied.some((axis) => `${path}.`.startsWith(`${axis}.`));
+  const touches = (group: string): boolean => varied.some((axis) => axis.split(".")[0] === group);
+  if (!touches("corpus") && !touches("task") && ours.steps.corpus !== theirs.steps.corpus) return "another corpus";
+  for (const group of COMPARED.filter((name) => !(touches("extends") && ["model", "training"].includes(name)))) {
+    const [here, there] = [ours, theirs].map((run) => new Map(leavesOf(publicValue(run.settings[group]), group)));
+    // Another method or kind of model has other settings.
+    const paths = touches(group)
+      ? [...here.keys()].filter((path) => there.has(path))
+      : [...here.keys(), ...there.keys()];
+    const path = paths.find((one) => !isVaried(one) && here.get(one) !== there.get(one));
+    if (path)
+      return `${path} ${here.get(path) ?? "not set"} in ${ours.name}, against ${there.get(path) ?? "not set"} in ${theirs.name}`;
+  }
+  return undefined;
+}
+
+/** Gives runs the labels that their recipes have in a later version of the experiment, if those were renamed. */
+export function relabelled(runs: readonly RunRecord[], later: ExperimentRecord): RunRecord[] {
+  const cells = groupBy(later.runs, (run) => run.recipe);
+  return runs.map((run) => {
+    const twins = cells.get(run.recipe) ?? [];
+    const twin = twins.find(({ cell }) => canonicalJson(cell) === canonicalJson(run.cell)) ?? twins[0];
+    return twin ? { ...run, cell: twin.cell, name: twin.name.replace(/\d+$/, String(run.seed)) } : run;
+  });
+}
+
+/** Two parts of one study, such as different seeds or cells run on different machines, become one. */
+export function mergeRecords(
+  known: ExperimentRecord,
+  other: ExperimentRecord,
+  onClash: (what: string) => string,
+): ExperimentRecord {
+  if (canonicalJson(known.axes) !== canonicalJson(other.axes)) throw new InputError(onClash("other axes"));
+  const cellOf = (run: RunRecord): string => canonicalJson(run.cell);
+  const cells = new Map(known.runs.map((run) => [cellOf(run), run]));
+  const varied = [...new Set([known, other].flatMap((record) => record.varied ?? variedByName(record)))];
+  for (const run of other.runs) {
+    const twin = cells.get(cellOf(run));
+    if (twin && twin.recipe !== run.recipe)
+      throw new InputError(onClash(offAxisDifference(twin, run, []) ?? `other settings or data for ${run.name}`));
+    const difference = twin ? undefined : known.runs[0] && offAxisDifference(known.runs[0], run, varied);
+    if (difference) throw new InputError(onClash(difference));
+  }
+  // One part may have analyses or metrics that the other lacks.
+  const others = new Map(other.runs.map((run) => [run.name, run.steps]));
+  const shared = known.runs.map((run) => ({ ...run, steps: { ...run.steps, ...others.get(run.name), ...run.steps } }));
+  const names = new Set(known.runs.map((run) => run.name));
+  return {
+    ...known,
+    varied: (known.varied ?? other.varied) && varied,
+    runs: [...shared, ...other.runs.filter((run) => !names.has(run.name))],
+  };
+}
+
+/** Records of version 0.1.0 do not say what their axes vary. An axis that is not named for a setting may vary any. */
+function variedByName({ axes }: ExperimentRecord): string[] {
+  const groups = [...COMPARED, "corpus", "extends", "annotation", "scoring", "analysis"];
+  return axes.flatMap((axis) => (groups.includes(axis.split(".")[0]) ? axis : groups));
+}
