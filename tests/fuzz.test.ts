@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { InputError, type Random, seededRandom } from "@morphgrid/common";
 import { formatSentence, loadAligner, readTreebank } from "@morphgrid/corpora";
 import { readArpa, readExamples } from "@morphgrid/inflection";
-import { compareCells, readResults } from "@morphgrid/report";
+import { compareCells, readResults } from "@morphgrid/results";
 import { loadSegmenter } from "@morphgrid/segmentation";
 import { exportArchive } from "@morphgrid/store";
 import { fromStream, readSupplied } from "@morphgrid/tagging";

@@ -1,7 +1,7 @@
 // Fails if nx's graph, which follows the imports in the sources, has a package use one at or above its own layer.
 import { createProjectGraphAsync } from "nx/src/project-graph/project-graph.js";
 
-const LAYERS = ["base", "text", "tags", "method", "service", "workflow", "command"];
+const LAYERS = ["base", "text", "tags", "method", "service", "engine", "workflow", "command"];
 
 const { nodes, dependencies } = await createProjectGraphAsync();
 

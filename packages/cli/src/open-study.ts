@@ -1,6 +1,6 @@
 import { InputError } from "@morphgrid/common";
 import { findArchives } from "@morphgrid/experiments";
-import type { Study } from "@morphgrid/report";
+import type { Study } from "@morphgrid/results";
 import type { Command } from "commander";
 import { storeOf } from "./open-store.ts";
 import { say } from "./output.ts";

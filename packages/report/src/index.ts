@@ -1,11 +1,9 @@
-export * from "./analysis-tables.ts";
-export { baselineAlong, type Comparison, compareCells } from "./comparison.ts";
-export { describeStatistics, findingsTable } from "./corpus-tables.ts";
-export * from "./correlations.ts";
-export * from "./generation-table.ts";
 export * from "./report.ts";
-export { type RunResult, readResults, resultsTable } from "./results.ts";
-export { type Analysed, analysesOf, cellsOf, checkMetric, type Study } from "./study.ts";
-export * from "./table.ts";
-export * from "./tally.ts";
+export * from "./tables/analyses.ts";
+export { describeStatistics, findingsTable } from "./tables/corpora.ts";
+export * from "./tables/correlations.ts";
+export * from "./tables/generation.ts";
+export { resultsTable } from "./tables/runs.ts";
+export * from "./tables/table.ts";
+export { tallyTable } from "./tables/tally.ts";
 export { comparisonTable } from "./verdicts.ts";

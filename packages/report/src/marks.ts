@@ -1,4 +1,4 @@
-import type { Comparison } from "./comparison.ts";
+import type { Comparison } from "@morphgrid/results";
 
 /** Why a cell's score may not be what was asked for. */
 export function remarksOn({ missing, shortfalls }: Comparison): string[] {

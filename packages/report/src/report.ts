@@ -1,24 +1,33 @@
 import { join } from "node:path";
 import { type Files, replaceOwnFiles } from "@morphgrid/common";
 import { outputScoredBy, scaleOf } from "@morphgrid/evaluation";
-import { analysisTables } from "./analysis-tables.ts";
-import { type Comparison, compareCells } from "./comparison.ts";
-import { corpusTables } from "./corpus-tables.ts";
-import { correlateMetrics, correlationTable } from "./correlations.ts";
+import {
+  analysesOf,
+  type Comparison,
+  compareCells,
+  correlateMetrics,
+  layoutOf,
+  metricsOf,
+  type RunResult,
+  readResults,
+  type Study,
+  tallyComparisons,
+} from "@morphgrid/results";
 import { drawFigures, type Figure } from "./figures/index.ts";
 import { renderForPrint, renderSvg } from "./figures/render.ts";
-import { layoutOf } from "./layout.ts";
-import { modelTables } from "./model-tables.ts";
 import { element, escapeHtml, htmlTable, list } from "./page/html.ts";
 import { renderPage } from "./page/page.ts";
 import { provenance } from "./page/provenance.ts";
 import { translationsView } from "./page/translations.ts";
-import { type RunResult, readResults, resultsTable } from "./results.ts";
-import { scoreTable } from "./score-table.ts";
-import { analysesOf, metricsOf, type Study } from "./study.ts";
-import { type NamedTable, TABLE_FORMATS, type Table } from "./table.ts";
-import { tallyComparisons, tallyTable } from "./tally.ts";
-import { describeGaps, troubleTable } from "./trouble.ts";
+import { analysisTables } from "./tables/analyses.ts";
+import { corpusTables } from "./tables/corpora.ts";
+import { correlationTable } from "./tables/correlations.ts";
+import { modelTables } from "./tables/models.ts";
+import { resultsTable } from "./tables/runs.ts";
+import { scoreTable } from "./tables/scores.ts";
+import { type NamedTable, TABLE_FORMATS, type Table } from "./tables/table.ts";
+import { tallyTable } from "./tables/tally.ts";
+import { describeGaps, troubleTable } from "./tables/trouble.ts";
 import { comparisonTable, verdictSentences } from "./verdicts.ts";
 
 export interface ReportOptions {

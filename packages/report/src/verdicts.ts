@@ -1,12 +1,20 @@
 import { groupBy, plural } from "@morphgrid/common";
 import { scaleOf } from "@morphgrid/evaluation";
+import {
+  type Comparison,
+  describeLabels,
+  digitsOf,
+  isProvisional,
+  layoutOf,
+  type Tally,
+  tallyComparisons,
+  VERDICTS,
+  WITHIN_NOISE,
+} from "@morphgrid/results";
 import type { ExperimentRecord } from "@morphgrid/store";
-import { type Comparison, isProvisional, PROVISIONAL_NOTE, VERDICTS, WITHIN_NOISE } from "./comparison.ts";
-import { layoutOf } from "./layout.ts";
-import { STILL_IMPROVING, STILL_IMPROVING_NOTE } from "./results.ts";
-import { describeLabels, digitsOf } from "./study.ts";
-import { fixed, pValue, signed, type Table } from "./table.ts";
-import { type Tally, tallyComparisons } from "./tally.ts";
+import { STILL_IMPROVING, STILL_IMPROVING_NOTE } from "./tables/runs.ts";
+import { fixed, pValue, signed, type Table } from "./tables/table.ts";
+import { PROVISIONAL_NOTE } from "./tables/tally.ts";
 
 /** More sentences than this are not read. The tables have the rest. */
 const MOST_SENTENCES = 12;

@@ -11,15 +11,8 @@ import {
   validate,
   withWorker,
 } from "@morphgrid/experiments";
-import {
-  type Analysed,
-  analysesOf,
-  analysisTables,
-  cellsOf,
-  type NamedTable,
-  type Study,
-  TABLE_FORMATS,
-} from "@morphgrid/report";
+import { analysisTables, type NamedTable, TABLE_FORMATS } from "@morphgrid/report";
+import { type Analysed, analysesOf, cellsOf, type Study } from "@morphgrid/results";
 import type { AnnotatedSentence } from "@morphgrid/tagging";
 import { type Command, Option } from "commander";
 import { storeOf } from "../open-store.ts";

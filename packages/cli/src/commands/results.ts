@@ -1,21 +1,17 @@
 import { join } from "node:path";
 import { InputError } from "@morphgrid/common";
 import { declaredFigures, findArchives } from "@morphgrid/experiments";
+import { comparisonTable, correlationTable, resultsTable, tallyTable, writeReport } from "@morphgrid/report";
 import {
   baselineAlong,
   checkMetric,
   compareCells,
-  comparisonTable,
   correlateMetrics,
-  correlationTable,
   readResults,
-  resultsTable,
   type Study,
   tallyAllPairs,
   tallyComparisons,
-  tallyTable,
-  writeReport,
-} from "@morphgrid/report";
+} from "@morphgrid/results";
 import { withoutCorpora } from "@morphgrid/store";
 import { type Command, Option } from "commander";
 import { storeOf } from "../open-store.ts";

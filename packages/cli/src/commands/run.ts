@@ -9,7 +9,8 @@ import {
   runSlurmJob,
   type StepCounts,
 } from "@morphgrid/experiments";
-import { compareCells, comparisonTable, writeReport } from "@morphgrid/report";
+import { comparisonTable, writeReport } from "@morphgrid/report";
+import { compareCells } from "@morphgrid/results";
 import { type ExperimentRecord, type Store, storeArchive } from "@morphgrid/store";
 import type { Command } from "commander";
 import { continueInBackground } from "../detach.ts";

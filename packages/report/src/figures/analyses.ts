@@ -1,7 +1,7 @@
 import { groupBy, sum } from "@morphgrid/common";
 import { ERROR_CLASSES, FREQUENCY_BANDS, LENGTH_BANDS, METRICS } from "@morphgrid/evaluation";
-import { accuracies, errorRate, lengthMetric, MIN_GROUP, scoresByLength } from "../measures.ts";
-import type { Analysed } from "../study.ts";
+import type { Analysed } from "@morphgrid/results";
+import { accuracies, errorRate, lengthMetric, MIN_GROUP, scoresByLength } from "@morphgrid/results";
 import {
   COLOURS,
   type Datum,

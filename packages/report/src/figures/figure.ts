@@ -1,8 +1,7 @@
+import type { Comparison, Layout, Verdict } from "@morphgrid/results";
+import { type Analysed, type Cell, describeLabels, type Labels, type Study } from "@morphgrid/results";
 import type { FigureSettings } from "@morphgrid/store";
 import type { TopLevelSpec } from "vega-lite";
-import type { Comparison, Verdict } from "../comparison.ts";
-import type { Layout } from "../layout.ts";
-import { type Analysed, type Cell, describeLabels, type Labels, type Study } from "../study.ts";
 
 export type Datum = Record<string, string | number | null>;
 

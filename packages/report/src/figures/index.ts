@@ -1,15 +1,15 @@
-import { FIGURE_KINDS, type FigureSettings, figureName } from "@morphgrid/store";
-import type { Comparison } from "../comparison.ts";
-import { layoutOf } from "../layout.ts";
+import type { Comparison } from "@morphgrid/results";
 import {
   type Analysed,
   cellsOf,
   checkMetric,
   describeLabels,
   type Labels,
+  layoutOf,
   narrowToMetric,
   type Study,
-} from "../study.ts";
+} from "@morphgrid/results";
+import { FIGURE_KINDS, type FigureSettings, figureName } from "@morphgrid/store";
 import { drawErrors, drawFrequency, drawFusion, drawLength, drawSynthesis } from "./analyses.ts";
 import { drawCurves } from "./curves.ts";
 import type { Draw, Drawing } from "./figure.ts";

@@ -1,8 +1,8 @@
 import { groupBy } from "@morphgrid/common";
 import { scaleOf } from "@morphgrid/evaluation";
-import type { Comparison } from "../comparison.ts";
+import type { Comparison } from "@morphgrid/results";
+import { describeLabels, digitsOf } from "@morphgrid/results";
 import { marksOf, remarksOn } from "../marks.ts";
-import { describeLabels, digitsOf } from "../study.ts";
 import {
   COLOURS,
   type Datum,

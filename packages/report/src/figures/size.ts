@@ -1,7 +1,7 @@
 import { canonicalJson, groupBy } from "@morphgrid/common";
 import type { CorpusFacts } from "@morphgrid/corpora";
+import { describeShared } from "@morphgrid/results";
 import { marksOf } from "../marks.ts";
-import { describeShared } from "../study.ts";
 import { type Draw, lineChart } from "./figure.ts";
 import { explainMarks, meanWithInterval, scoreTitle } from "./scores.ts";
 

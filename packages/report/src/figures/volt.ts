@@ -1,6 +1,6 @@
 import { groupBy } from "@morphgrid/common";
+import { describeShared, type Study } from "@morphgrid/results";
 import type { RunRecord } from "@morphgrid/store";
-import { describeShared, type Study } from "../study.ts";
 import { COLOURS, type Draw, panels } from "./figure.ts";
 
 interface VoltFacts {

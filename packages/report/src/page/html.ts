@@ -1,6 +1,6 @@
 import { canonicalJson, sha256 } from "@morphgrid/common";
-import type { Labels } from "../study.ts";
-import { displayRows, isBold, marksOf, type Table, type Value } from "../table.ts";
+import type { Labels } from "@morphgrid/results";
+import { displayRows, isBold, marksOf, type Table, type Value } from "../tables/table.ts";
 
 export function escapeHtml(text: string): string {
   return text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);

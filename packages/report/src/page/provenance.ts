@@ -1,6 +1,6 @@
+import { type Cell, cellsOf, describeLabels, type Study } from "@morphgrid/results";
 import { isScoreRole, type Manifest, publicValue } from "@morphgrid/store";
-import { type Cell, cellsOf, describeLabels, type Study } from "../study.ts";
-import type { Table, Value } from "../table.ts";
+import type { Table, Value } from "../tables/table.ts";
 import { anchorOf, element, htmlTable } from "./html.ts";
 
 function describeVersions({ morphgrid, version, facts }: Manifest): string {

@@ -1,6 +1,6 @@
 import { groupBy } from "@morphgrid/common";
+import { cellsOf, describeLabels, describeShared, type Study } from "@morphgrid/results";
 import { cutsFile, type RunRecord } from "@morphgrid/store";
-import { cellsOf, describeLabels, describeShared, type Study } from "../study.ts";
 import { element } from "./html.ts";
 import { CUT, startViewer, type TestSetView } from "./viewer.ts";
 

@@ -1,8 +1,6 @@
-import { canonicalJson, groupBy, InputError, mean, plural } from "@morphgrid/common";
-import { scaleOf } from "@morphgrid/evaluation";
-import { type Comparison, type Judgement, judge, PROVISIONAL_NOTE, readCells } from "./comparison.ts";
-import { describeLabels, digitsOf, labelsOf, type Study } from "./study.ts";
-import { signed, type Table } from "./table.ts";
+import { canonicalJson, groupBy, InputError, mean } from "@morphgrid/common";
+import { type Comparison, type Judgement, judge, readCells } from "./comparison.ts";
+import { describeLabels, labelsOf, type Study } from "./study.ts";
 
 /** How one label fares against another, over all values of the other axes. */
 export interface Tally {
@@ -75,23 +73,4 @@ export function tallyAllPairs(study: Study, metric: string, axis: string): Tally
       pairs.map(({ cell, other }) => judge(cell, other, family)),
     ),
   );
-}
-
-export function tallyTable(tallies: readonly Tally[], metric: string): Table {
-  const provisional = tallies.some(({ ahead, behind }) => ahead + behind > 0) ? (["ahead", "behind"] as const) : [];
-  const counts = ["wins", "ties", "losses", ...provisional, "untested"] as const;
-  const total = tallies.reduce((all, tally) => counts.reduce((sum, name) => sum + tally[name], all), 0);
-  return {
-    columns: [
-      { title: "label" },
-      { title: "against" },
-      ...counts.map((title) => ({ title, format: String })),
-      { title: `mean delta in ${scaleOf(metric).label}`, format: signed(digitsOf(metric)) },
-    ],
-    rows: tallies.map((tally) => [tally.label, tally.against, ...counts.map((name) => tally[name]), tally.meanDelta]),
-    notes: [
-      `A tie is a difference within the noise, corrected for ${plural(total, "comparison")}. Untested ones lack runs or seeds.`,
-      ...(provisional.length > 0 ? [PROVISIONAL_NOTE] : []),
-    ],
-  };
 }

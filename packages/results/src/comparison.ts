@@ -11,7 +11,7 @@ import {
   seedsToSettle,
 } from "@morphgrid/evaluation";
 import type { ExperimentRecord } from "@morphgrid/store";
-import { meanEffort, type RunResult, readResult } from "./results.ts";
+import { meanEffort, type RunResult, readResult } from "./runs.ts";
 import {
   type Cell,
   cellsOf,
@@ -26,8 +26,6 @@ import {
 } from "./study.ts";
 
 export const WITHIN_NOISE = "within the noise of seeds and test set";
-export const PROVISIONAL_NOTE =
-  "Ahead and behind are beyond the noise at this budget, but one of the two cells has not converged.";
 
 /** In the order in which a summary gives them. `ahead` and `behind` hold only at the budget that the runs had. */
 export const VERDICTS = ["baseline", "better", "worse", "ahead", "behind", "unclear"] as const;

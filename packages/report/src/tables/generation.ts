@@ -1,5 +1,5 @@
 import type { GenerationScores } from "@morphgrid/inflection";
-import { cellsOf, type Labels, type Study } from "./study.ts";
+import { cellsOf, type Labels, type Study } from "@morphgrid/results";
 import { fixed, type Table, whole } from "./table.ts";
 
 export type GenerationResult = { cell: Labels } & GenerationScores;

@@ -1,9 +1,20 @@
 import { canonicalJson, mean } from "@morphgrid/common";
 import { scaleOf } from "@morphgrid/evaluation";
+import {
+  type Cell,
+  cellsOf,
+  describeLabels,
+  digitsOf,
+  meanEffort,
+  meanOf,
+  readResult,
+  type Study,
+  scoreOf,
+  scoreStep,
+} from "@morphgrid/results";
 import { VARIANTS_FILE } from "@morphgrid/store";
-import { generationTable, readGeneration } from "./generation-table.ts";
-import { EFFORT_COLUMNS, meanEffort, meanOf, readResult } from "./results.ts";
-import { type Cell, cellsOf, describeLabels, digitsOf, type Study, scoreOf, scoreStep } from "./study.ts";
+import { generationTable, readGeneration } from "./generation.ts";
+import { EFFORT_COLUMNS } from "./runs.ts";
 import { fixed, type NamedTable, type Table, whole } from "./table.ts";
 
 const WORDS_SWITCHED = 8;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { htmlTable } from "./page/html.ts";
+import { htmlTable } from "../page/html.ts";
 import { signed, TABLE_FORMATS, type Table } from "./table.ts";
 
 const table: Table = {

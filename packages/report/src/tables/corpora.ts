@@ -1,6 +1,6 @@
 import { groupBy, plural } from "@morphgrid/common";
 import type { CheckReport, CorpusFacts, Finding } from "@morphgrid/corpora";
-import { describeShared, type Study } from "./study.ts";
+import { describeShared, type Study } from "@morphgrid/results";
 import type { Table } from "./table.ts";
 
 export function findingsTable(findings: readonly Finding[]): Table {

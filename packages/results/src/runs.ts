@@ -1,12 +1,6 @@
 import { mean } from "@morphgrid/common";
-import { scaleOf } from "@morphgrid/evaluation";
-import type { ExperimentRecord, RunRecord, Status } from "@morphgrid/store";
-import { digitsOf, metricsOf, type Study, scoreOf, scoreStep } from "./study.ts";
-import { fixed, type Table, whole } from "./table.ts";
-
-export const STILL_IMPROVING = "still improving";
-export const STILL_IMPROVING_NOTE =
-  "Still improving: training ended before convergence, so more of it may change the ranking. Without training.maxEpochs, runs go on until they converge.";
+import type { RunRecord, Status } from "@morphgrid/store";
+import { metricsOf, type Study, scoreOf, scoreStep } from "./study.ts";
 
 export const COLLAPSED = "posterior collapsed";
 
@@ -86,11 +80,6 @@ export function readResults(study: Study): RunResult[] {
 /** How large a model is, and how long it takes to learn. */
 export type Effort = Pick<RunResult, "parameters" | "bestEpoch">;
 
-export const EFFORT_COLUMNS = [
-  { title: "parameters", format: whole },
-  { title: "best epoch", format: fixed(1) },
-];
-
 export function meanOf(values: readonly unknown[]): number | null {
   const numbers = values.filter((value) => typeof value === "number");
   return numbers.length > 0 ? mean(numbers) : null;
@@ -98,38 +87,4 @@ export function meanOf(values: readonly unknown[]): number | null {
 
 export function meanEffort(runs: readonly Effort[]): Effort {
   return { parameters: meanOf(runs.map((run) => run.parameters)), bestEpoch: meanOf(runs.map((run) => run.bestEpoch)) };
-}
-
-const TAG_MEASURES = [
-  ["wordLoss", "dev word loss"],
-  ["tagLoss", "dev tag loss"],
-  ["tagAccuracy", "dev tag accuracy"],
-] as const;
-
-export function resultsTable(record: ExperimentRecord, results: readonly RunResult[]): Table {
-  const [{ axes }, metrics] = [record, metricsOf(record)];
-  const signatures = results.flatMap((result) =>
-    Object.entries(result.signatures).map(([metric, signature]) => `${scaleOf(metric).label}: ${signature}`),
-  );
-  const measures = results.some(({ tagLoss }) => tagLoss !== null) ? TAG_MEASURES : [];
-  return {
-    columns: [
-      ...axes.map((title) => ({ title })),
-      { title: "seed", format: String },
-      { title: "status" },
-      ...metrics.map((name) => ({ title: scaleOf(name).label, format: fixed(digitsOf(name)) })),
-      ...measures.map(([, title]) => ({ title, format: fixed(3) })),
-      { title: "notes" },
-    ],
-    rows: results.map((result) => [
-      ...axes.map((axis) => result.cell[axis]),
-      result.seed,
-      result.status,
-      ...metrics.map((name) => result[name] as number | null),
-      ...measures.map(([key]) => result[key]),
-      [result.detail, result.stillImproving && STILL_IMPROVING, ...result.shortfalls].filter(Boolean).join("; "),
-    ]),
-    cells: results.map(({ cell }) => cell),
-    notes: [...(results.some((result) => result.stillImproving) ? [STILL_IMPROVING_NOTE] : []), ...new Set(signatures)],
-  };
 }

@@ -1,10 +1,9 @@
 import { groupBy } from "@morphgrid/common";
 import { scaleOf } from "@morphgrid/evaluation";
-import { type Comparison, isProvisional } from "./comparison.ts";
-import type { Layout } from "./layout.ts";
-import { marksOf, remarksOn } from "./marks.ts";
-import { EFFORT_COLUMNS, meanEffort, STILL_IMPROVING_NOTE } from "./results.ts";
-import { describeLabels, digitsOf } from "./study.ts";
+import type { Layout } from "@morphgrid/results";
+import { type Comparison, describeLabels, digitsOf, isProvisional, meanEffort } from "@morphgrid/results";
+import { marksOf, remarksOn } from "../marks.ts";
+import { EFFORT_COLUMNS, STILL_IMPROVING_NOTE } from "./runs.ts";
 import { fixed, type Table, type Value } from "./table.ts";
 
 const MARKS = { better: "↑", worse: "↓", ahead: "(↑)", behind: "(↓)", unclear: "", baseline: "" };

@@ -1,8 +1,16 @@
 import { groupBy, mean } from "@morphgrid/common";
 import { ERROR_CLASSES, LENGTH_BANDS, METRICS, type MetricName, type WordGroup } from "@morphgrid/evaluation";
-import { accuracies, errorRate, inOrder, lengthMetric, MIN_GROUP, scoresByLength, unlistedRate } from "./measures.ts";
-import { STILL_IMPROVING } from "./results.ts";
-import type { Analysed } from "./study.ts";
+import type { Analysed } from "@morphgrid/results";
+import {
+  accuracies,
+  errorRate,
+  inOrder,
+  lengthMetric,
+  MIN_GROUP,
+  scoresByLength,
+  unlistedRate,
+} from "@morphgrid/results";
+import { STILL_IMPROVING } from "./runs.ts";
 import { type Column, fixed, type NamedTable, signed, type Table, type Value } from "./table.ts";
 
 /** A wider table does not fit a page. The table `accuracy` has every group. */

@@ -1,7 +1,6 @@
-import { mean, plural } from "@morphgrid/common";
+import { mean } from "@morphgrid/common";
 import { pearson, scaleOf, spearman } from "@morphgrid/evaluation";
 import { countsOf, metricsOf, type Study, scoreOf, scoreStep } from "./study.ts";
-import { fixed, type Table } from "./table.ts";
 
 export interface Correlation {
   first: string;
@@ -45,22 +44,4 @@ export function correlateMetrics(study: Study): { runs: number; correlations: Co
     }),
   );
   return { runs: runs.length, correlations };
-}
-
-export function correlationTable({ runs, correlations }: ReturnType<typeof correlateMetrics>): Table {
-  return {
-    columns: [
-      { title: "metric" },
-      { title: "with" },
-      ...["Pearson, runs", "Spearman, runs", "Pearson, sentences"].map((title) => ({ title, format: fixed(3) })),
-    ],
-    rows: correlations.map((row) => [
-      scaleOf(row.first).label,
-      scaleOf(row.second).label,
-      row.pearson,
-      row.spearman,
-      row.sentences,
-    ]),
-    notes: [`Over ${plural(runs, "run")}. Runs on different corpora make any two metrics agree more.`],
-  };
 }

@@ -1,7 +1,16 @@
 import { plural } from "@morphgrid/common";
+import {
+  COLLAPSED,
+  isScoredBy,
+  metricsOf,
+  narrowToMetric,
+  type RunResult,
+  type Study,
+  scoreOf,
+  scoreStep,
+} from "@morphgrid/results";
 import { kindOf } from "@morphgrid/store";
-import { COLLAPSED, type RunResult, STILL_IMPROVING, STILL_IMPROVING_NOTE } from "./results.ts";
-import { isScoredBy, metricsOf, narrowToMetric, type Study, scoreOf, scoreStep } from "./study.ts";
+import { STILL_IMPROVING, STILL_IMPROVING_NOTE } from "./runs.ts";
 import type { Table } from "./table.ts";
 
 /** What the report lacks, in sentences. */
