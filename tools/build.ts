@@ -18,7 +18,7 @@ rmSync("dist", { recursive: true, force: true });
 const { metafile } = await build({
   entryPoints: {
     ...Object.fromEntries(["cli", ...libraries].map((name) => [name, `packages/${name}/src/index.ts`])),
-    "step-thread": "packages/experiments/src/local/step-thread.ts",
+    "step-thread": "packages/experiments/src/running/step-thread.ts",
   },
   outdir: "dist",
   bundle: true,

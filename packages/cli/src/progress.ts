@@ -1,5 +1,5 @@
 import { formatDuration } from "@morphgrid/common";
-import type { Observer, RunEvent } from "@morphgrid/experiments";
+import type { Observer, RunEvent } from "@morphgrid/pipeline";
 import { createLogUpdate } from "log-update";
 import { say } from "./output.ts";
 import { TimeLeft } from "./time-left.ts";

@@ -1,5 +1,5 @@
 import { mean, sum } from "@morphgrid/common";
-import type { RunEvent, Step } from "@morphgrid/experiments";
+import type { RunEvent, Step } from "@morphgrid/pipeline";
 
 interface Running {
   step: Step;

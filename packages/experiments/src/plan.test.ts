@@ -1,12 +1,11 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
+import { groupIntoJobs, Resources } from "@morphgrid/pipeline";
 import { expect, test } from "vitest";
 import { toyPairs, toyProject } from "../../../tests/support/cli.ts";
-import { loadExperiment } from "./file/load.ts";
-import { Resources } from "./local/resources.ts";
+import { loadExperiment } from "./config/load.ts";
 import { hashCorpora, planExperiment } from "./plan.ts";
-import { stepKey } from "./planner.ts";
-import { groupIntoJobs } from "./slurm/submit.ts";
+import { stepKey } from "./steps/planner.ts";
 
 async function plan(changes: object = {}, overrides: string[] = [], files = {}) {
   const folder = toyProject(changes, files);

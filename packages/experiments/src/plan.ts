@@ -1,14 +1,15 @@
 import { existsSync } from "node:fs";
 import { hashFile, InputError, splitMember } from "@morphgrid/common";
 import { formatOf } from "@morphgrid/corpora";
+import { type FileHashes, Planner, type Step } from "@morphgrid/pipeline";
 import { type ExperimentRecord, FORMAT } from "@morphgrid/store";
 import { identifyVoikko } from "@morphgrid/tagging";
-import type { Experiment } from "./file/load.ts";
-import { mainMetric } from "./file/metrics.ts";
-import { planReinflection } from "./plan-reinflection.ts";
-import { planTranslation } from "./plan-translation.ts";
-import { type FileHashes, Planner, VOIKKO } from "./planner.ts";
-import type { Step } from "./steps/step.ts";
+import type { Experiment } from "./config/load.ts";
+import { mainMetric } from "./config/metrics.ts";
+import { KINDS } from "./steps/kinds.ts";
+import { VOIKKO } from "./steps/planner.ts";
+import { planReinflection } from "./systems/reinflection/plan.ts";
+import { planTranslation } from "./systems/translator/plan.ts";
 
 export interface Plan {
   record: ExperimentRecord;
@@ -45,7 +46,7 @@ export async function hashCorpora(
 
 /** Pure: the same experiment and hashes give the same plan. */
 export function planExperiment(experiment: Experiment, hashes: FileHashes): Plan {
-  const planner = new Planner(hashes);
+  const planner = new Planner(KINDS, hashes);
   const { name, origin, axes, varied, baseline, figures, published, cells } = experiment;
   const runs = cells.flatMap((cell) =>
     cell.task === "translation" ? planTranslation(planner, name, cell) : planReinflection(planner, name, cell),

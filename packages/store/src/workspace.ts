@@ -1,8 +1,10 @@
-import { appendFileSync, mkdirSync, rmSync } from "node:fs";
+import { appendFileSync, mkdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { type Claim, ifPresent, isClaimed, readJson, tryClaim, writeJson } from "@morphgrid/common";
+import { type Claim, ifPresent, isClaimed, listFolder, readJson, tryClaim, writeJson } from "@morphgrid/common";
 
 export const LOG_FILE = "log.txt";
+/** Where a step that can resume saves its state, inside its scratch folder. */
+export const CHECKPOINT_FOLDER = "checkpoints";
 
 /** Small files that tell other commands how an unfinished step stands. */
 interface Notes {
@@ -32,6 +34,13 @@ export class Workspace {
 
   get logFile(): string {
     return join(this.folder, LOG_FILE);
+  }
+
+  /** When the step last saved its state, in milliseconds since 1970; or 0. */
+  lastSaved(): number {
+    const folder = join(this.resumable, CHECKPOINT_FOLDER);
+    const newest = listFolder(folder).findLast((name) => !name.endsWith(".partial"));
+    return (newest && ifPresent(() => statSync(join(folder, newest)).mtimeMs)) || 0;
   }
 
   claim(): Claim | undefined {

@@ -13,7 +13,6 @@ export const MODEL_FILE = "model.safetensors";
 export const RESULT_FILE = "result.json";
 /** What a longer run, or the next round of a curriculum, goes on from. */
 export const STATE_FILE = "state.safetensors";
-export const CHECKPOINT_FOLDER = "checkpoints";
 const JOB_FORMAT = 2;
 /** The worker reads this as a sentence weight of 1. */
 const UNIT_WEIGHT = 1000;

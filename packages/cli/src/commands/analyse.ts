@@ -3,7 +3,6 @@ import { languageSchema, readColumns, tokenize } from "@morphgrid/corpora";
 import { analyseOutput, countForms, defaultTokenizer, morphologyOf } from "@morphgrid/evaluation";
 import {
   ANNOTATORS,
-  type Device,
   findRun,
   matchRuns,
   readFusionRules,
@@ -11,6 +10,7 @@ import {
   validate,
   withWorker,
 } from "@morphgrid/experiments";
+import type { Device } from "@morphgrid/pipeline";
 import { analysisTables, type NamedTable, TABLE_FORMATS } from "@morphgrid/report";
 import { type Analysed, analysesOf, cellsOf, type Study } from "@morphgrid/results";
 import type { AnnotatedSentence } from "@morphgrid/tagging";

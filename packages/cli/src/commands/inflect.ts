@@ -1,6 +1,7 @@
 import { joinLines, readLines } from "@morphgrid/common";
-import { type Device, inflectWithRun } from "@morphgrid/experiments";
+import { inflectWithRun } from "@morphgrid/experiments";
 import { parseAttributes, parseQuery, type Query } from "@morphgrid/inflection";
+import type { Device } from "@morphgrid/pipeline";
 import type { Command } from "commander";
 import { openRun } from "../open-run.ts";
 import { addCommand, count, deviceOption } from "../options.ts";

@@ -1,14 +1,14 @@
 import { InputError, plural } from "@morphgrid/common";
 import {
-  type Device,
   findExperiment,
   hashCorpora,
   loadProfile,
   planExperiment,
+  runJobFile,
   runPlan,
-  runSlurmJob,
   type StepCounts,
 } from "@morphgrid/experiments";
+import type { Device } from "@morphgrid/pipeline";
 import { comparisonTable, writeReport } from "@morphgrid/report";
 import { compareCells } from "@morphgrid/results";
 import { type ExperimentRecord, type Store, storeArchive } from "@morphgrid/store";
@@ -79,8 +79,7 @@ export function addCommands(program: Command): void {
     .command("slurm-job <file>", { hidden: true })
     .action(async (file: string, _flags: object, command: Command) => {
       const context = { store: storeOf(command), signal: stopSignal() };
-      if (!(await withProgress((observe) => runSlurmJob(file, { ...context, observe }))))
-        process.exitCode = EXIT.failed;
+      if (!(await withProgress((observe) => runJobFile(file, { ...context, observe })))) process.exitCode = EXIT.failed;
     });
 }
 

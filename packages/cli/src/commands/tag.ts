@@ -10,7 +10,8 @@ import {
   splitMember,
 } from "@morphgrid/common";
 import { formatSentence, readTreebank, type TreebankSentence } from "@morphgrid/corpora";
-import { type Device, validate, withWorker } from "@morphgrid/experiments";
+import { validate, withWorker } from "@morphgrid/experiments";
+import type { Device } from "@morphgrid/pipeline";
 import { fixed } from "@morphgrid/report/table";
 import { readDocument, taggerSchema, toUniMorph, withAnalyses, wordsOf } from "@morphgrid/tagging";
 import { describeEvent, evaluateTagger, MODEL_FILE, Tagger, trainTagger, type WorkerEvent } from "@morphgrid/trainer";

@@ -1,5 +1,6 @@
 import { joinLines, readLines } from "@morphgrid/common";
-import { type Device, translateWithRun } from "@morphgrid/experiments";
+import { translateWithRun } from "@morphgrid/experiments";
+import type { Device } from "@morphgrid/pipeline";
 import type { Command } from "commander";
 import { openRun } from "../open-run.ts";
 import { addCommand, anyNumber, count, deviceOption } from "../options.ts";

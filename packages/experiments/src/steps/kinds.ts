@@ -1,19 +1,19 @@
-import { analyse } from "./analyse.ts";
-import { annotate } from "./annotate.ts";
-import { corpus } from "./corpus.ts";
-import { encode } from "./encode.ts";
-import { examples, spell } from "./examples.ts";
-import { generate, generator } from "./generate.ts";
-import { inflect } from "./inflect.ts";
-import { lemmatise } from "./lemmatise.ts";
-import { review } from "./review.ts";
-import { score } from "./score.ts";
-import { segmenter } from "./segmenter.ts";
-import { represent, stem } from "./stem.ts";
-import type { Step, StepKind } from "./step.ts";
-import { tagger } from "./tagger.ts";
-import { train } from "./train.ts";
-import { translate } from "./translate.ts";
+import type { SettingsOf as SettingsOfKind } from "@morphgrid/pipeline";
+import { annotate } from "../data/annotate.ts";
+import { corpus } from "../data/corpus.ts";
+import { examples, spell } from "../data/examples.ts";
+import { segmenter } from "../data/segmenter.ts";
+import { tagger } from "../data/tagger.ts";
+import { analyse } from "../scoring/analyse.ts";
+import { lemmatise } from "../scoring/lemmatise.ts";
+import { score } from "../scoring/score.ts";
+import { inflect } from "../systems/reinflection/inflect.ts";
+import { generate, generator } from "../systems/stems/generate.ts";
+import { represent, stem } from "../systems/stems/stem.ts";
+import { train } from "../systems/train.ts";
+import { encode } from "../systems/translator/encode.ts";
+import { review } from "../systems/translator/review.ts";
+import { translate } from "../systems/translator/translate.ts";
 
 export const KINDS = {
   corpus,
@@ -40,27 +40,12 @@ export const KINDS = {
 export const STEP_KINDS = Object.keys(KINDS);
 
 export type KindName = keyof typeof KINDS;
-export type SettingsOf<Name extends KindName> = Parameters<(typeof KINDS)[Name]["perform"]>[0]["step"]["settings"];
+export type SettingsOf<Name extends KindName> = SettingsOfKind<(typeof KINDS)[Name]>;
 
 /** The planner gives each step the settings of its kind; as plain data, a step no longer says so. */
-export function kindOfStep(step: Step): StepKind {
-  return KINDS[step.kind as KindName] as unknown as StepKind;
-}
-
 export function settingsOf<Name extends KindName>(
   _kind: Name,
   step: { settings: Record<string, unknown> },
 ): SettingsOf<Name> {
   return step.settings as SettingsOf<Name>;
-}
-
-export function needsWorker(step: Step): boolean {
-  const kind = kindOfStep(step);
-  return kind.runsIn === "worker" && !kind.isIdle?.(step.settings);
-}
-
-/** Whether it saves its state, and so loses nothing by being stopped. */
-export function resumes(step: Step): boolean {
-  const kind = kindOfStep(step);
-  return kind.runsIn === "worker" && kind.resumes;
 }

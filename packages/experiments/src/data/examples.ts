@@ -1,0 +1,81 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { InputError, joinLines, mapValues, plural, sum } from "@morphgrid/common";
+import {
+  type Example,
+  type ExampleSettings,
+  formatQueries,
+  isTooLong,
+  mapExampleFiles,
+  type PreparedExamples,
+  parseQuery,
+  prepareExamples,
+} from "@morphgrid/inflection";
+import type { Key } from "@morphgrid/pipeline";
+import { WordCodec } from "@morphgrid/trainer";
+import { checkUnchanged, readStepLines } from "../steps/files.ts";
+import type { NoInputs, TextKind } from "../steps/step.ts";
+
+type Part = keyof PreparedExamples["parts"];
+
+export function readPreparedExamples(folder: string, part: Part): Example[] {
+  const targets = readStepLines(join(folder, `${part}.target`));
+  return readStepLines(join(folder, `${part}.source`)).map((line, i) => ({ ...parseQuery(line), target: targets[i] }));
+}
+
+/** The corpus of a reinflection experiment. Its settings name files by their hashes. */
+export const examples: TextKind<ExampleSettings, NoInputs> = {
+  version: 2,
+  changed: "UniMorph's nested features are kept apart",
+  portable: false,
+  runsIn: "thread",
+  readsInput: () => true,
+  async perform({ step: { settings, paths = {} }, out }) {
+    const { parts, dropped, splitsLemmas } = await prepareExamples(mapExampleFiles(settings, (hash) => paths[hash]));
+    await checkUnchanged(paths);
+    for (const [part, own] of Object.entries(parts)) {
+      writeFileSync(join(out, `${part}.source`), formatQueries(own));
+      writeFileSync(join(out, `${part}.target`), joinLines(own.map(({ target }) => target)));
+    }
+    const pairs = mapValues(parts, ({ length }) => length);
+    const trained = new Set(parts.train.map(({ target }) => target));
+    const seenTargets = parts.test.filter(({ target }) => trained.has(target)).length / pairs.test;
+    const characters = sum(parts.train.map(({ source, target }) => source.length + target.length));
+    const counts = mapValues(pairs, (count) => count.toLocaleString("en"));
+    const clauses = [
+      `${plural(pairs.train, "training example")}, ${counts.dev} dev, ${counts.test} test`,
+      pairs.unlabelled > 0 && `${counts.unlabelled} unlabelled`,
+      `${Math.round(100 * seenTargets)}% of the test's target forms are targets in training too`,
+      splitsLemmas && "the file names no lemmas, so held-out ones may be in training too",
+      dropped.overlap > 0 && `left out: ${dropped.overlap} that overlap with dev or test`,
+      dropped.long > 0 && `left out: ${dropped.long} too long`,
+    ];
+    return { facts: { pairs, dropped, seenTargets, characters }, summary: clauses.filter(Boolean).join("; ") };
+  },
+};
+
+/** Writes examples as the worker's integer data. Unlabelled ones come from a corpus of their own. */
+export const spell: TextKind<{ unlabelled: number }, { corpus: Key<"examples">; unlabelled?: Key<"examples"> }> = {
+  version: 1,
+  portable: false,
+  runsIn: "thread",
+  readsInput: () => true,
+  async perform({ step: { settings }, inputs, out }) {
+    const spare = inputs.unlabelled ? readPreparedExamples(inputs.unlabelled, "unlabelled") : [];
+    if (spare.length < settings.unlabelled)
+      throw new InputError(
+        `model.unlabelled is ${settings.unlabelled}, but corpus.unlabelled has only ${spare.length} examples that are in none of train, dev and test.`,
+      );
+    const train = [...readPreparedExamples(inputs.corpus, "train"), ...spare.slice(0, settings.unlabelled)];
+    const dev = readPreparedExamples(inputs.corpus, "dev").filter((example) => !isTooLong(example));
+    const codec = WordCodec.learn(train);
+    codec.save(out);
+    codec.write(out, "train", train);
+    codec.write(out, "dev", dev);
+    const facts = mapValues(codec.data, ({ length }) => length);
+    return {
+      facts: { characters: facts.characters, attributes: facts.attributes },
+      summary: `${plural(facts.characters, "character")}, ${plural(facts.attributes, "attribute")}`,
+    };
+  },
+};

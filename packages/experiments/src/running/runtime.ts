@@ -1,0 +1,35 @@
+import { shippedPath } from "@morphgrid/common";
+import { type Line, type RunContext, type Runtime, runSlurmJob } from "@morphgrid/pipeline";
+import { describeEvent, describeProgress, inspectPython, type JobHooks, Workers } from "@morphgrid/trainer";
+import { KINDS } from "../steps/kinds.ts";
+
+/** What a command gives to anything that runs steps. */
+export type CommandContext = Omit<RunContext, "runtime">;
+
+function hooksOn(line: Line): JobHooks {
+  return {
+    signal: line.signal,
+    onEvent(event) {
+      const text = describeEvent(event);
+      if (event.event === "progress") line.progress(event.done / event.total, describeProgress(event));
+      else if (event.event === "warning") line.say(event.message);
+      else if (text) line.log(text);
+    },
+  };
+}
+
+/** Gives the executors morphgrid's steps, and its PyTorch worker. */
+export const runtime: Runtime = {
+  kinds: KINDS,
+  threadScript: shippedPath("dist", "step-thread.js"),
+  inspect: (python) => inspectPython(python),
+  openWorkers({ python = "python3", threads, checkpointSeconds = 60, hangSeconds = 900 }) {
+    const workers = new Workers({ python, threads, checkpointSeconds, hangSeconds });
+    return { toolsAt: (place, line) => [workers.at(place), hooksOn(line)], close: () => workers.close() };
+  },
+};
+
+/** What runs inside a Slurm job. Returns whether all its steps are done. */
+export function runJobFile(file: string, context: CommandContext): Promise<boolean> {
+  return runSlurmJob(file, { ...context, runtime });
+}

@@ -1,0 +1,5 @@
+// The entry point of a thread that performs text steps.
+import { serveSteps } from "@morphgrid/pipeline";
+import { KINDS } from "../steps/kinds.ts";
+
+serveSteps(KINDS);

@@ -1,0 +1,101 @@
+import { statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { joinLines } from "@morphgrid/common";
+import { corpusFile, type Sentence, TEST_SETS, tokenize } from "@morphgrid/corpora";
+import { analyseOutput, countForms, morphologyOf, type ScoringSettings } from "@morphgrid/evaluation";
+import type { Key } from "@morphgrid/pipeline";
+import type { Segmenter } from "@morphgrid/segmentation";
+import { analysisFile, cutsFile } from "@morphgrid/store";
+import { openSegmenter } from "@morphgrid/trainer";
+import { readFusionRules } from "../config/analysis.ts";
+import { readPart } from "../data/annotate.ts";
+import { readSegmenter } from "../data/segmenter.ts";
+import { checkUnchanged, readStepLines } from "../steps/files.ts";
+import type { OutputKey, TextKind } from "../steps/step.ts";
+import { outputFile } from "../systems/translator/translate.ts";
+
+/** It names files by their hashes. */
+export interface AnalyseSettings extends ScoringSettings {
+  language: string;
+  /** How to apply the inputs `segmenter`, which is the cell's own, and `synthesis`. */
+  applied: Record<string, Record<string, unknown> | undefined>;
+  wordLists: string[];
+  fusion?: string;
+}
+
+/** The offsets in a line at which a segmenter cuts its words. */
+function findCuts({ words, spaces }: Sentence, segmenter: Segmenter): number[] {
+  const cuts: number[] = [];
+  let at = 0;
+  for (const [i, word] of words.entries()) {
+    at += spaces[i].length;
+    for (const [n, piece] of segmenter.split(word).entries()) {
+      if (n > 0) cuts.push(at);
+      at += piece.length;
+    }
+  }
+  return cuts;
+}
+
+interface AnalyseInputs {
+  corpus: Key<"corpus">;
+  translate: OutputKey;
+  /** The cell's own segmenter, and the one that counts morphemes. */
+  segmenter?: Key<"segmenter">;
+  synthesis?: Key<"segmenter">;
+  /** The references and the output, with their lemmas and tags. */
+  references?: Key<"lemmatise">;
+  outputs?: Key<"lemmatise">;
+}
+
+export const analyse: TextKind<AnalyseSettings, AnalyseInputs> = {
+  version: 2,
+  changed: "an apostrophe is not counted as a morpheme",
+  portable: true,
+  runsIn: "thread",
+  // Training must not wait for a tagger or a segmenter that only the analysis needs, or fail with it.
+  joins: ({ translate, references, synthesis, outputs }) => (references || synthesis ? outputs : translate),
+  async perform({ step: { settings, paths = {} }, inputs, out }) {
+    const { corpus } = inputs;
+    const { language } = settings;
+    const sets = await Promise.all(
+      TEST_SETS.map(async (set) => ({
+        set,
+        references: await readPart(corpus, inputs.references, set, "target"),
+        outputs: inputs.outputs
+          ? await readPart(corpus, inputs.outputs, set, "target")
+          : readStepLines(outputFile(inputs.translate, set)).map(tokenize),
+      })),
+    );
+    const training = corpusFile(corpus, "train", "target");
+    async function open(role: "segmenter" | "synthesis", side: "outputs" | "references"): Promise<Segmenter> {
+      const own = { model: readSegmenter(inputs[role] as string, "target"), settings: settings.applied[role] ?? {} };
+      const words = sets.flatMap((texts) => texts[side].flatMap((sentence) => sentence.words));
+      return (await openSegmenter(own, training, words, tokenize)).segmenter;
+    }
+    const synthesis = inputs.synthesis ? await open("synthesis", "references") : undefined;
+    const rules = settings.fusion ? await readFusionRules(paths[settings.fusion]) : undefined;
+    const monolingual = [corpusFile(corpus, "monolingual", "target")].filter((path) => statSync(path).size > 0);
+    const yardsticks = {
+      language,
+      tokenize: settings.tokenize,
+      frequencies: await countForms([training], language),
+      wordList: await countForms([...monolingual, ...settings.wordLists.map((hash) => paths[hash])], language),
+      ...morphologyOf(synthesis, rules),
+    };
+    await checkUnchanged(paths);
+    const segmenter = inputs.segmenter ? await open("segmenter", "outputs") : undefined;
+    for (const { set, outputs, references } of sets) {
+      writeFileSync(
+        join(out, analysisFile(set)),
+        `${JSON.stringify(analyseOutput(outputs, references, yardsticks))}\n`,
+      );
+      if (!segmenter) continue;
+      writeFileSync(
+        join(out, cutsFile(set)),
+        joinLines(outputs.map((sentence) => findCuts(sentence, segmenter).join(" "))),
+      );
+    }
+    return { facts: {} };
+  },
+};

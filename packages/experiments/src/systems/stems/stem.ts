@@ -1,0 +1,123 @@
+import { appendFileSync, copyFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { joinLines, plural } from "@morphgrid/common";
+import { corpusFile, PARTS, type Part, tokenize } from "@morphgrid/corpora";
+import {
+  formatStemmed,
+  fromAnalysis,
+  fromPieces,
+  REPRESENTATIONS,
+  readStemmed,
+  type StemmedSentence,
+  type StemmedWord,
+} from "@morphgrid/inflection";
+import type { Key } from "@morphgrid/pipeline";
+import { loadSegmenter, type Segmenter } from "@morphgrid/segmentation";
+import type { Annotator } from "@morphgrid/tagging";
+import { openAnnotator } from "../../data/annotate.ts";
+import { readSegmenter } from "../../data/segmenter.ts";
+import { readPortions } from "../../steps/files.ts";
+import type { TextKind, WorkerKind } from "../../steps/step.ts";
+
+const ALL_PARTS = [...PARTS, "monolingual"] as const;
+
+export interface StemSettings {
+  language: string;
+  /** How to apply the input `segmenter`. Without one, the input `targetTags` gives the stems. */
+  applied?: Record<string, unknown>;
+  byTagger?: true;
+}
+
+export function readStemmedPart(folder: string, part: Part | "monolingual"): Promise<StemmedSentence[]> {
+  return readStemmed(join(folder, `${part}.jsonl`));
+}
+
+type Stemmer = (lines: readonly string[]) => Promise<StemmedSentence[]>;
+
+function byAnalyses(annotator: Annotator, language: string): Stemmer {
+  return async (lines) =>
+    (await annotator(lines)).map(({ words, spaces, analyses }) => ({
+      spaces,
+      words: words.map((word, i) => fromAnalysis(word, analyses[i], language)),
+    }));
+}
+
+/** Unless a segmenter says which piece is the stem, it is the longest. */
+function byPieces(segmenter: Segmenter, language: string): Stemmer {
+  const known = new Map<string, StemmedWord>();
+  function stemOf(word: string): StemmedWord {
+    const pieces = segmenter.split(word);
+    const longest = pieces.reduce((best, piece, i) => (piece.length > pieces[best].length ? i : best), 0);
+    const stemmed = fromPieces(pieces, segmenter.prefixes?.(word) ?? longest, language);
+    known.set(word, stemmed);
+    return stemmed;
+  }
+  return async (lines) => {
+    const sentences = lines.map(tokenize);
+    await segmenter.prepare?.(sentences.flatMap(({ words }) => words));
+    return sentences.map(({ words, spaces }) => ({
+      spaces,
+      words: words.map((word) => known.get(word) ?? stemOf(word)),
+    }));
+  };
+}
+
+/** Takes every target word apart. Only the evaluation of generators reads the test set's. */
+export const stem: WorkerKind<
+  StemSettings,
+  { corpus: Key<"corpus">; segmenter?: Key<"segmenter">; targetTags?: Key<"annotate"> }
+> = {
+  version: 1,
+  portable: false,
+  runsIn: "worker",
+  resumes: false,
+  isIdle: ({ byTagger }) => !byTagger,
+  async perform({ step: { settings }, inputs, out }, runJob, { signal }) {
+    const stemmer = inputs.segmenter
+      ? byPieces(loadSegmenter(readSegmenter(inputs.segmenter, "target"), settings.applied), settings.language)
+      : byAnalyses(
+          (await openAnnotator(inputs.targetTags as string, runJob, { signal })) as Annotator,
+          settings.language,
+        );
+    const [forms, stems] = [new Set<string>(), new Set<string>()];
+    for (const part of ALL_PARTS) {
+      const [from, to] = [corpusFile(inputs.corpus, part, "target"), join(out, `${part}.jsonl`)];
+      writeFileSync(to, "");
+      for await (const lines of readPortions(from, signal)) {
+        const sentences = await stemmer(lines);
+        appendFileSync(to, formatStemmed(sentences));
+        for (const word of part === "train" ? sentences.flatMap(({ words }) => words) : []) {
+          forms.add(word.form);
+          stems.add(word.stem);
+        }
+      }
+    }
+    return {
+      facts: { forms: forms.size, stems: stems.size },
+      summary: `${plural(forms.size, "form")} of ${plural(stems.size, "stem")}`,
+    };
+  },
+};
+
+/** Writes a corpus whose target side is stems or marked segments, for the steps of translation to work on. */
+export const represent: TextKind<
+  { target: keyof typeof REPRESENTATIONS; language: string },
+  { corpus: Key<"corpus">; stems: Key<"stem"> }
+> = {
+  version: 1,
+  portable: false,
+  runsIn: "thread",
+  async perform({ step: { settings }, inputs, out }) {
+    const { write } = REPRESENTATIONS[settings.target];
+    for (const part of ALL_PARTS) {
+      copyFileSync(corpusFile(inputs.corpus, part, "source"), corpusFile(out, part, "source"));
+      if (part === "test") continue;
+      const sentences = await readStemmedPart(inputs.stems, part);
+      writeFileSync(
+        corpusFile(out, part, "target"),
+        joinLines(sentences.map((sentence) => write(sentence, settings.language))),
+      );
+    }
+    return { facts: {} };
+  },
+};

@@ -1,0 +1,86 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { canonicalJson, ifPresent, plural, readJson } from "@morphgrid/common";
+import type { Key, Step, StepResult } from "@morphgrid/pipeline";
+import { CHECKPOINT_FOLDER, kindOf, type Store } from "@morphgrid/store";
+import {
+  RESULT_FILE,
+  type TrainingJob,
+  type TrainingResult,
+  withoutStopping,
+  writeTrainingJob,
+} from "@morphgrid/trainer";
+import type { WorkerKind } from "../steps/step.ts";
+
+export function describeTraining({ curve, seconds, ...facts }: TrainingResult): StepResult {
+  const ending = facts.stillImproving ? "stopped early after " : "converged after ";
+  const epochs = `${facts.stoppedEarly ? ending : ""}${plural(Number(facts.epochs.toFixed(1)), "epoch")}`;
+  const summary = [
+    epochs,
+    `dev score ${facts.devScore.toFixed(1)}`,
+    `dev loss ${facts.devLoss.toFixed(2)}`,
+    facts.devTagAccuracy !== undefined && `tag accuracy ${facts.devTagAccuracy.toFixed(3)}`,
+    facts.stillImproving && "still improving",
+    facts.collapsed && "collapsed",
+  ]
+    .filter(Boolean)
+    .join(", ");
+  return { facts, curve: curve.map((point) => ({ ...point })), seconds, summary };
+}
+
+/** An earlier attempt may have been killed between the worker's end and publishing, and then nothing is left to train. */
+export async function trainOnce<Result>(out: string, train: () => Promise<Result>): Promise<Result> {
+  const result = ifPresent(() => readJson<Result>(join(out, RESULT_FILE))) ?? (await train());
+  for (const name of ["job.json", "data", CHECKPOINT_FOLDER]) rmSync(join(out, name), { recursive: true, force: true });
+  return result;
+}
+
+/** The folders of finished runs that differ from this one only in when they stop. */
+function findShorter(step: Step<TrainingJob>, store: Store): string[] {
+  if (step.settings.round || step.settings.training.schedule === "linear") return [];
+  const lineage = ({ settings, inputs }: Pick<Step<TrainingJob>, "settings" | "inputs">): string =>
+    canonicalJson([{ ...settings, training: withoutStopping(settings.training) }, inputs]);
+  const ours = lineage(step);
+  return store.keys("steps").flatMap((key) => {
+    const other = kindOf(key) === "train" ? store.manifest(key) : undefined;
+    if (other?.version !== train.version) return [];
+    return lineage({ ...other, settings: other.settings as unknown as TrainingJob }) === ours ? store.folder(key) : [];
+  });
+}
+
+/** A model with so many weights outside its embeddings keeps a modern card busy. */
+const LARGE_MODEL_WEIGHTS = 15e6;
+
+function isLarge({ model: { encoderLayers, decoderLayers, width, feedForward, activation } }: TrainingJob): boolean {
+  const attention = 4 * width * (encoderLayers + 2 * decoderLayers);
+  const inner = (activation === "swiglu" ? 3 : 2) * feedForward * (encoderLayers + decoderLayers);
+  return width * (attention + inner) >= LARGE_MODEL_WEIGHTS;
+}
+
+interface TrainInputs {
+  encode: Key<"encode" | "spell">;
+  /** In a curriculum: the round before, and the weights of the pairs for this one. */
+  previous?: Key<"train">;
+  review?: Key<"review">;
+}
+
+export const train: WorkerKind<TrainingJob, TrainInputs> = {
+  version: 2,
+  changed: "models are stronger, train to convergence, and are chosen by the metric on dev",
+  portable: false,
+  runsIn: "worker",
+  resumes: true,
+  fillsGpu: isLarge,
+  // The rounds of a curriculum wait for one another.
+  sharesJob: ({ round }) => !round,
+  async perform({ step, inputs, out, store }, runJob, hooks) {
+    const result = await trainOnce(out, () => {
+      const { encode: data, previous, review: weights } = inputs;
+      writeTrainingJob(out, { data, previous, weights, shorter: findShorter(step, store) }, step.settings);
+      return runJob<TrainingResult>(out, hooks);
+    });
+    // A round's result counts the time of the rounds before it too.
+    const earlier = inputs.previous ? readJson<TrainingResult>(join(inputs.previous, RESULT_FILE)).seconds : 0;
+    return describeTraining({ ...result, seconds: result.seconds - earlier });
+  },
+};

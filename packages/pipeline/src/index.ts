@@ -1,0 +1,16 @@
+export * from "./events.ts";
+export * from "./kinds.ts";
+export { publishStep } from "./local/attempt.ts";
+export * from "./local/executor.ts";
+export * from "./local/resources.ts";
+export { serveSteps } from "./local/thread.ts";
+export * from "./pending.ts";
+export * from "./planner.ts";
+export * from "./runtime.ts";
+export { requireSlurm, slurmVersion } from "./slurm/commands.ts";
+export * from "./slurm/executor.ts";
+export { groupIntoJobs } from "./slurm/grouping.ts";
+export * from "./slurm/job.ts";
+export * from "./slurm/profile.ts";
+export { cancelSubmissions, reviewJobs } from "./slurm/review.ts";
+export * from "./step.ts";

@@ -1,0 +1,139 @@
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Interrupted } from "@morphgrid/common";
+import { Store } from "@morphgrid/store";
+import { expect, test } from "vitest";
+import { folderWith } from "../../../tests/support/files.ts";
+import type { Catalogue } from "./kinds.ts";
+import { executeLocally } from "./local/executor.ts";
+import { Resources } from "./local/resources.ts";
+import { stepsNeededFor } from "./pending.ts";
+import { Planner } from "./planner.ts";
+import { groupIntoJobs } from "./slurm/grouping.ts";
+import type { Step, WorkerKind } from "./step.ts";
+
+type Sum = WorkerKind<{ add: number; fault?: string }, Record<string, string>, []>;
+
+const sum: Sum = {
+  version: 1,
+  portable: true,
+  runsIn: "worker",
+  resumes: false,
+  async perform({ step: { settings }, inputs, out }) {
+    if (settings.fault) throw settings.fault === "stop" ? new Interrupted() : new Error(settings.fault);
+    const parts = Object.values(inputs).map((folder) => Number(readFileSync(join(folder, "value"), "utf8")));
+    const value = parts.reduce((total, part) => total + part, settings.add);
+    writeFileSync(join(out, "value"), String(value));
+    return { facts: { value } };
+  },
+};
+const KINDS = {
+  sum,
+  large: { ...sum, fillsGpu: () => true },
+  run: { ...sum, sharesJob: () => true },
+  follow: { ...sum, joins: ({ after }) => after } as Sum,
+} as Catalogue;
+
+function start() {
+  const planner = new Planner(KINDS, new Map([["a.txt", "hash"]]));
+  const store = new Store(folderWith());
+  store.create();
+  const runtime = {
+    kinds: KINDS,
+    threadScript: "",
+    inspect: async () => ({ gpus: [], torch: "" }),
+    openWorkers: () => ({ toolsAt: () => [], close: async () => {} }),
+  };
+  const steps = () => [...planner.steps.values()];
+  const context = { runtime, store, signal: new AbortController().signal, observe: () => {} };
+  return {
+    store,
+    steps,
+    add: (kind: string, settings: object, inputs = {}, label = "") =>
+      planner.add(kind, label, settings, inputs) as string,
+    run: async () => [...(await executeLocally(steps(), context, new Resources({}, 1)))],
+  };
+}
+
+test("a key follows from kind, version, settings and inputs, and from nothing else", () => {
+  const { add, steps } = start();
+  const key = add("sum", { add: 1, fault: undefined }, { unused: undefined }, "one label");
+  // printf '{"inputs":{},"kind":"sum","settings":{"add":1},"version":1}' | sha256sum
+  expect(key).toBe("sum-103336119cd1d0db5092");
+  expect(add("sum", { add: 1 }, {}, "another")).toBe(key);
+  const later = new Planner({ sum: { ...sum, version: 2 } } as Catalogue, new Map()).add("sum", "", { add: 1 }, {});
+  expect(new Set([key, later, add("sum", { add: 2 }), add("sum", { add: 1 }, { key })]).size).toBe(4);
+  expect(steps()).toHaveLength(3);
+});
+
+test("steps run after their inputs, once, and again only if they are needed and have lost a file", async () => {
+  const { add, run, steps, store } = start();
+  const base = add("sum", { add: 1 });
+  const top = add("sum", { add: 100 }, { left: add("sum", { add: 10 }, { base }), base });
+  await run();
+  expect(store.manifest(top)?.facts.value).toBe(112);
+  expect((await run()).map(([, { status }]) => status)).toEqual(["cached", "cached", "cached"]);
+  rmSync(join(store.folder(base), "value"));
+  expect(stepsNeededFor([top], steps(), store)).toEqual([]);
+  rmSync(join(store.folder(top), "value"));
+  expect(stepsNeededFor([top], steps(), store).map(({ key }) => key)).toEqual([base, top]);
+});
+
+test("a failure blocks only what depends on it, and a stop is no failure", async () => {
+  const { add, run, store } = start();
+  const [broken, stopped] = ["no luck", "stop"].map((fault) => add("sum", { add: 0, fault }));
+  const keys = [
+    broken,
+    stopped,
+    add("sum", { add: 1 }, { broken }),
+    add("sum", { add: 1 }, { stopped }),
+    add("sum", { add: 1 }),
+  ];
+  const outcomes = new Map(await run());
+  expect(keys.map((key) => outcomes.get(key)?.status)).toEqual(["failed", "stopped", "blocked", "stopped", "ran"]);
+  expect([broken, stopped].map((key) => store.workspace(key).read("failure")?.message)).toEqual(["no luck", undefined]);
+});
+
+test("small steps share a GPU, and a large one waits for a whole card", () => {
+  const resources = new Resources({}, 9, { gpus: ["a", "b"], torch: "" }, 16);
+  const acquire = (kind: string) => resources.acquire(KINDS, { kind, settings: {} } as Step);
+  const [large, ...small] = ["large", "sum", "sum", "sum", "sum", "sum", "large"].map(acquire);
+  expect([large, ...small].map((place) => place?.gpu)).toEqual([0, 1, 1, 1, 1, undefined, undefined]);
+  large?.release();
+  expect(acquire("large")?.gpu).toBe(0);
+});
+
+function jobsOf(steps: Record<string, [kind: string, inputs?: object]>, runsPerJob = 1): string[] {
+  const plain = Object.entries(steps).map(
+    ([key, [kind, inputs = {}]]) => ({ key, kind, inputs, settings: {} }) as Step,
+  );
+  return groupIntoJobs(KINDS, plain, runsPerJob).map((job) => job.map(({ key }) => key).join(" "));
+}
+
+test("a step joins its input's job unless it needs a job that is submitted later", () => {
+  expect(
+    jobsOf({
+      early: ["sum"],
+      round: ["sum"],
+      review1: ["follow", { after: "round", tags: "early" }],
+      late: ["sum"],
+      review2: ["follow", { after: "round", tags: "late" }],
+    }),
+  ).toEqual(["early", "round review1", "late", "review2"]);
+});
+
+test("runs that share a job come after all that any of them needs, and before all that needs them", () => {
+  expect(
+    jobsOf(
+      {
+        a: ["run"],
+        scoreA: ["follow", { after: "a" }],
+        tagsA: ["sum", { of: "scoreA" }],
+        data: ["sum"],
+        b: ["run", { data: "data" }],
+        c: ["run"],
+      },
+      2,
+    ),
+  ).toEqual(["data", "a scoreA b", "tagsA", "c"]);
+});

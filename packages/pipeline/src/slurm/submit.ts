@@ -1,0 +1,92 @@
+import { randomUUID } from "node:crypto";
+import { mkdirSync } from "node:fs";
+import { describeError, InputError, shippedPath, writeJson } from "@morphgrid/common";
+import type { Store } from "@morphgrid/store";
+import { hasTrait, needsWorker } from "../kinds.ts";
+import type { RunContext, WorkerSettings } from "../runtime.ts";
+import type { Step } from "../step.ts";
+import { clustersIn, type JobId, submitJob } from "./commands.ts";
+import { type Profile, resourceOptions } from "./profile.ts";
+
+/** What a Slurm job is to do. */
+export interface JobFile {
+  steps: Step[];
+  /** How many of them may run at once. */
+  runs: number;
+  threads: number;
+  device: "cpu" | "cuda";
+  worker: WorkerSettings;
+}
+
+export interface Submitter {
+  experiment: string;
+  profile: Profile;
+  worker: WorkerSettings;
+}
+
+/** Time to save a checkpoint. Slurm may send the warning up to a minute earlier still. */
+const WARNING_SECONDS = 60;
+
+export function jobLog(store: Store, name: string): string {
+  return store.path("slurm", `${name}.log`);
+}
+
+function shellQuote(text: string): string {
+  return `'${text.replaceAll("'", String.raw`'\''`)}'`;
+}
+
+/** Submits steps as one job, to start when the jobs of their inputs have succeeded. */
+export async function submitSteps(
+  { runtime: { kinds }, store }: RunContext,
+  steps: Step[],
+  { experiment, profile, worker }: Submitter,
+): Promise<void> {
+  const forWorker = steps.some((step) => needsWorker(kinds, step));
+  const name = `morphgrid-${steps[0].key}-${randomUUID().slice(0, 8)}`;
+  const file = store.path("slurm", `${name}.json`);
+  const runs = Math.max(1, steps.filter((step) => hasTrait(kinds, step, "sharesJob")).length);
+  const threads = Math.max(1, Math.floor((profile.cpus ?? 1) / profile.runsPerJob));
+  const job: JobFile = { steps, runs, threads, device: profile.gpus > 0 ? "cuda" : "cpu", worker };
+  mkdirSync(store.path("slurm"), { recursive: true });
+  writeJson(file, job);
+
+  const own = new Set(steps.map(({ key }) => key));
+  const inputs = steps
+    .flatMap((step) => Object.values(step.inputs))
+    .filter((key) => !own.has(key) && !store.hasFiles(key));
+  const after = new Set(inputs.flatMap((key) => store.workspace(key).read("submission")?.id ?? []));
+  const options = [
+    `--job-name=${name}`,
+    `--chdir=${store.root}`,
+    `--output=slurm/${name}.log`,
+    "--open-mode=append",
+    "--nodes=1",
+    "--ntasks=1",
+    "--requeue",
+    // Node keeps SIGUSR1 for its debugger.
+    `--signal=B:USR2@${WARNING_SECONDS}`,
+    ...(after.size > 0 ? [`--dependency=afterok:${[...after].join(":")}`, "--kill-on-invalid-dep=yes"] : []),
+    ...resourceOptions(profile, forWorker),
+  ];
+  const command = [process.execPath, shippedPath("bin", "morphgrid.js"), "slurm-job", file, "--store", store.root];
+  const script = ["#!/bin/bash", "set -e", ...profile.setup, `exec ${command.map(shellQuote).join(" ")}`, ""].join(
+    "\n",
+  );
+
+  // The name is noted first, so that the job is found even if we are killed before sbatch answers.
+  const workspaces = steps.map((step) => store.workspace(step.key));
+  const submitted = Date.now();
+  function note(job: Partial<JobId>): void {
+    for (const [position, workspace] of workspaces.entries()) {
+      workspace.write("submission", { name, ...job, submitted, position, owners: [experiment] });
+    }
+  }
+  for (const workspace of workspaces) workspace.clear("failure");
+  note({ cluster: clustersIn(options) });
+  try {
+    note(await submitJob(options, script));
+  } catch (error) {
+    for (const workspace of workspaces) workspace.clear("submission");
+    throw error instanceof InputError ? error : new Error(`sbatch refused the job: ${describeError(error)}`);
+  }
+}
