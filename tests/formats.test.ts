@@ -30,7 +30,8 @@ describe.each(readdirSync(FIXTURES))("%s", (format) => {
     },
   );
 
-  test("segmenters cut, and the aligner links, as they did", async () => {
+  // A later folder has only what changed its format.
+  test.runIf(expected.pieces)("segmenters cut, and the aligner links, as they did", async () => {
     for (const [name, pieces] of Object.entries(expected.pieces))
       expect(loadSegmenter(await readLines(join(folder, "segmenters", name))).split("järvissa")).toEqual(pieces);
     const { model } = await loadAligner(join(folder, "aligner.jsonl"));
