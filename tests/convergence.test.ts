@@ -7,11 +7,11 @@ const STUDY = {
   training: { ...TOY.training, maxEpochs: 4, warmup: 10 },
   grid: { segmentation: { bpe: {}, words: { method: "word", vocabulary: 3 } }, seed: [1, 2, 3] },
 };
-const CONVERGE = "--set training.maxEpochs=null";
+const CONVERGE = "--set training.maxEpochs=null --threads 1";
 
 test("a short budget is behind, and taking it away goes on to convergence and to worse", async () => {
   const project = toyProject(STUDY);
-  const { stdout } = await morphgrid(project, "run toy.yaml");
+  const { stdout } = await morphgrid(project, "run toy.yaml --threads 1");
   expect(stdout).toMatch(/words .* behind .*still improving/);
   expect((await json(project, "compare toy"))[1]).toMatchObject({ verdict: "behind", stillImproving: true });
   expect(await json(project, "compare toy --tally")).toMatchObject([{ losses: 0, ties: 0, behind: 1 }]);

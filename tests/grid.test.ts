@@ -154,9 +154,13 @@ test("gc keeps what a recorded experiment needs unless it is told otherwise", as
   await morphgrid(project, "run toy.yaml --set training.maxEpochs=9", { env: { MORPHGRID_PYTHON: "/nowhere" } });
   expect(await json(project, "gc")).toEqual([]);
   expect((await morphgrid(project, "run toy.yaml --set seed=1")).stderr).toMatch(/leaves out 2 finished runs/);
+  expect(await json(project, "gc --dry-run --results")).toEqual([]);
+  const file = readFileSync(join(project, "toy.yaml"), "utf8");
+  writeFileSync(join(project, "toy.yaml"), file.replace(/\n +- 2\n/, "\n"));
   expect(await json(project, "gc --dry-run --results")).toHaveLength(8);
   expect(await json(project, "gc")).toHaveLength(2);
   expect(stepFolders(project, "train")).toHaveLength(2);
+  writeFileSync(join(project, "toy.yaml"), file);
   expect((await json(project, "run toy.yaml")).steps.ran).toBe(0);
   const results = await json(project, "results toy");
   await morphgrid(project, "gc --models");

@@ -148,11 +148,11 @@ test("the driver and the worker agree on which models run as CUDA graphs", () =>
 sys.path.insert(0, data["worker"])
 from morphgrid_worker.job import ModelSettings
 from morphgrid_worker.reinflection.task import KINDS, Inventory
-from morphgrid_worker.translation.task import NO_TAGS, Vocabulary, build
+from morphgrid_worker.translation.task import NO_TAGS, Vocabulary, kind_of
 sizes = dict(lemmaWidth=4, features=2, discreteness=1, labelled=1, distribution="hardkuma")
 def model(job):
     settings, variant = ModelSettings(1, 1, 8, 8, 2, 0, **job["model"]), job.get("variant") and job["variant"] | sizes
-    if job["task"] == "train": return build(settings, Vocabulary(9, 9), NO_TAGS, variant)
+    if job["task"] == "train": return kind_of(variant)(settings, Vocabulary(9, 9), NO_TAGS, variant)
     return KINDS[variant["kind"]](settings, Inventory(9, [0, 0]), variant)
 result = [model(job).capturable for job in data["jobs"]]`;
   expect(jobs.map((job) => isCapturable(job as never))).toEqual(python(code, { worker: workerPath(), jobs }));

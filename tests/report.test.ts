@@ -63,10 +63,10 @@ function copyOfProject(): string {
 }
 
 test("an export alone gives the store's figures and tables, byte for byte", () => {
-  const [{ "index.html": withText, ...fromStore }, { "index.html": withoutText, ...fromExport }] = [
-    "paper",
-    "results/toy/report",
-  ].map((folder) => checksums(join(project, folder)));
+  const [
+    { "index.html": withText, ".files": _, ...fromStore },
+    { "index.html": withoutText, ".files": __, ...fromExport },
+  ] = ["paper", "results/toy/report"].map((folder) => checksums(join(project, folder)));
   expect(fromExport).toEqual(fromStore);
   expect(withText).not.toBe(withoutText);
   for (const figure of ["scores", "differences", "size", "curves", "curves-time", "volt", "errors", "synthesis"])
@@ -279,7 +279,8 @@ async function withPage(context: TestContext, path: string, drive: (page: Page) 
 test("the page works offline: verdict first, searchable translations, and the source of every number", (context) =>
   withPage(context, "paper/index.html", async (page) => {
     expect(await page.locator("h2").first().textContent()).toBe("Verdict");
-    expect(await page.locator("ul").first().textContent()).toContain(`${TAMIL}, ${ODD} is worse than ${TAMIL}, volt`);
+    expect(await page.locator("ul").first().textContent()).toContain(` chrF++ behind ${TAMIL}, volt at this budget`);
+    expect(await page.locator("ul").first().textContent()).toContain(`${TAMIL}, ${ODD} is `);
     expect(await page.locator("figure svg").first().textContent()).toContain(KAZAKH);
     for (const figure of await page.locator("figure svg").all()) {
       const box = await figure.boundingBox();

@@ -13,4 +13,5 @@ export * from "./pair-table.ts";
 export * from "./random.ts";
 export * from "./scratch.ts";
 export * from "./symbols.ts";
+export * from "./versions.ts";
 export * from "./wording.ts";

@@ -8,8 +8,13 @@ type ContextOf<Kind extends Catalogue[string]> = Parameters<Kind["perform"]>[0];
 export type SettingsOf<Kind extends Catalogue[string]> = ContextOf<Kind>["step"]["settings"];
 export type InputsOf<Kind extends Catalogue[string]> = Parameters<NonNullable<Kind["joins"]>>[0];
 
+/** One number, which rises with the kind's version and with its method's. */
+export function versionOf(kinds: Catalogue, kind: string, settings: unknown): number {
+  return (kinds[kind].version ?? 1) + (kinds[kind].method?.(settings)?.version ?? 1) - 1;
+}
+
 export function stepKey(kinds: Catalogue, kind: string, settings: unknown, inputs: Record<string, string>): string {
-  return `${kind}-${sha256(canonicalJson({ kind, version: kinds[kind].version, settings, inputs })).slice(0, 20)}`;
+  return `${kind}-${sha256(canonicalJson({ kind, version: versionOf(kinds, kind, settings), settings, inputs })).slice(0, 20)}`;
 }
 
 export function needsWorker(kinds: Catalogue, { kind, settings }: Step): boolean {

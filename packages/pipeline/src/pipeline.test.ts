@@ -66,6 +66,14 @@ test("a key follows from kind, version, settings and inputs, and from nothing el
   expect(steps()).toHaveLength(3);
 });
 
+test("a method's version changes the keys of its own steps alone", () => {
+  const keys = (version: number) => {
+    const kinds = { sum: { ...sum, method: ({ add }) => (add === 1 ? { version } : undefined) } as Sum } as Catalogue;
+    return [1, 2].map((add) => new Planner(kinds, new Map()).add("sum", "", { add }, {}));
+  };
+  expect(keys(2).map((key, i) => key === keys(1)[i])).toEqual([false, true]);
+});
+
 test("steps run after their inputs, once, and again only if they are needed and have lost a file", async () => {
   const { add, run, steps, store } = start();
   const base = add("sum", { add: 1 });

@@ -1,3 +1,4 @@
+import type { Versioned } from "@morphgrid/common";
 import type { Manifest, Store } from "@morphgrid/store";
 
 declare const kind: unique symbol;
@@ -44,11 +45,9 @@ export interface Reporter {
   progress(fraction: number, detail?: string): void;
 }
 
-interface Traits<Settings, Roles> {
-  /** Raise this whenever equal inputs and settings would give other results than before. */
-  version: number;
-  /** What the latest version changed, for a user whose finished runs must run again. */
-  changed?: string;
+interface Traits<Settings, Roles> extends Versioned {
+  /** The method that these settings choose. It has a version of its own, so that changing it reruns no other. */
+  method?(settings: Settings): Versioned | undefined;
   /** Whether its files are results to export, as opposed to corpus text or weights. */
   portable: boolean;
   /** Whether it is a quick reading of the user's input. That goes first and on this machine, so that a fault shows at once. */

@@ -1,4 +1,4 @@
-import type { Random } from "@morphgrid/common";
+import type { Random, Versioned } from "@morphgrid/common";
 import type { z } from "zod";
 
 /** How often each word, or each piece, occurs in a text. */
@@ -55,7 +55,8 @@ export interface LoadContext {
   pieceCounts?: WordCounts;
 }
 
-export interface Method<Learn extends z.ZodObject = z.ZodObject, Apply extends z.ZodObject = z.ZodObject> {
+export interface Method<Learn extends z.ZodObject = z.ZodObject, Apply extends z.ZodObject = z.ZodObject>
+  extends Versioned {
   description: string;
   /** Settings that shape the model. Cells that agree on these share one. */
   learnSettings: Learn;

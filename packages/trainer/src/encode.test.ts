@@ -34,7 +34,7 @@ function asWorkerSees(folder: string, seed: number): { epochs: string[][]; dev: 
     `
 sys.path.insert(0, data["worker"])
 import numpy as np, pathlib
-from morphgrid_worker.batches import BatchStream
+from morphgrid_worker.training.batches import BatchStream
 from morphgrid_worker.translation.corpus import Corpus
 folder = pathlib.Path(data["folder"])
 tokens = data["tokens"][: json.loads((folder / "data.json").read_text())["targetVocabulary"]]

@@ -1,3 +1,4 @@
+import type { Versioned } from "@morphgrid/common";
 import { z } from "zod";
 
 const count = z.int().positive();
@@ -24,7 +25,7 @@ export type ModelSizes = z.infer<typeof sizesSchema>;
 /** The sizes, a kind, and that kind's own settings. */
 export type ModelSettings = ModelSizes & { kind: string } & Record<string, unknown>;
 
-export interface ModelKind {
+export interface ModelKind extends Versioned {
   description: string;
   /** Its own settings. A kind that has none is the worker's plain translator; any other has a class there. */
   settings?: z.ZodRawShape;

@@ -6,6 +6,7 @@ import {
   countFileWords,
   describeFacts,
   learnSegmenter,
+  METHODS,
   type MethodSettings,
   mapSettingFiles,
   readTrainingText,
@@ -56,6 +57,7 @@ export interface SegmenterInputs {
 
 export const segmenter: TextKind<SegmenterStepSettings, SegmenterInputs> = {
   version: 1,
+  method: ({ learn }) => METHODS[learn.method],
   portable: false,
   runsIn: "thread",
   async perform({ step: { settings, paths = {} }, inputs, out }) {

@@ -1,9 +1,10 @@
 import { statSync } from "node:fs";
 import { basename, relative, sep } from "node:path";
 import { plural, sha256, shippedPath } from "@morphgrid/common";
-import { type ExperimentRecord, kindOf, type RunRecord, renamed, type Store } from "@morphgrid/store";
+import { versionOf } from "@morphgrid/pipeline";
+import { type ExperimentRecord, type RunRecord, renamed, type Store } from "@morphgrid/store";
 import type { CommandContext } from "../running/runtime.ts";
-import { KINDS, type KindName } from "../steps/kinds.ts";
+import { runtime } from "../running/runtime.ts";
 
 export function isFile(path: string): boolean {
   return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
@@ -33,14 +34,17 @@ export function runsLeftOut(record: ExperimentRecord, store: Store): RunRecord[]
 
 /** Why finished runs must be made again although their settings may be the same, if they must. */
 export function describeOutdated(runs: readonly RunRecord[], store: Store): string | undefined {
-  const outdated = new Map<string, string>();
+  const outdated = new Set<string>();
   const isOutdated = (key: string): boolean => {
-    const [{ version, changed }, made] = [KINDS[kindOf(key) as KindName], store.manifest(key)?.version];
-    if (made !== undefined && made < version) outdated.set(kindOf(key), changed ?? "see the changelog");
-    return made !== undefined && made < version;
+    const made = store.manifest(key);
+    const kind = made && runtime.kinds[made.kind];
+    if (!kind || made.version >= versionOf(runtime.kinds, made.kind, made.settings)) return false;
+    const reasons = [kind.changed, kind.method?.(made.settings)?.changed].filter(Boolean);
+    outdated.add(`\n  ${made.kind}: ${reasons.join("; ") || "see the changelog"}`);
+    return true;
   };
   const count = runs.filter(({ steps }) => Object.values(steps).filter(isOutdated).length > 0).length;
-  const reasons = [...outdated].map(([kind, changed]) => `\n  ${kind}: ${changed}`).join("");
+  const reasons = [...outdated].join("");
   return count > 0
     ? `${plural(count, "finished run")} must run again, since these steps have changed in morphgrid:${reasons}`
     : undefined;

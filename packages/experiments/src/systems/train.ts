@@ -1,12 +1,14 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { canonicalJson, ifPresent, plural, readJson } from "@morphgrid/common";
-import type { Key, Step, StepResult } from "@morphgrid/pipeline";
+import { type Key, type Step, type StepResult, versionOf } from "@morphgrid/pipeline";
 import { CHECKPOINT_FOLDER, kindOf, type Store } from "@morphgrid/store";
 import {
   RESULT_FILE,
+  TRANSLATORS,
   type TrainingJob,
   type TrainingResult,
+  WORD_MODELS,
   withoutStopping,
   writeTrainingJob,
 } from "@morphgrid/trainer";
@@ -43,7 +45,7 @@ function findShorter(step: Step<TrainingJob>, store: Store): string[] {
   const ours = lineage(step);
   return store.keys("steps").flatMap((key) => {
     const other = kindOf(key) === "train" ? store.manifest(key) : undefined;
-    if (other?.version !== train.version) return [];
+    if (other?.version !== versionOf({ train }, "train", step.settings)) return [];
     return lineage({ ...other, settings: other.settings as unknown as TrainingJob }) === ours ? store.folder(key) : [];
   });
 }
@@ -67,6 +69,8 @@ interface TrainInputs {
 export const train: WorkerKind<TrainingJob, TrainInputs> = {
   version: 2,
   changed: "models are stronger, train to convergence, and are chosen by the metric on dev",
+  // Kinds without a variant are all the plain translator.
+  method: ({ task, variant }) => (task ? WORD_MODELS : TRANSLATORS)[variant?.kind ?? "subwords"],
   portable: false,
   runsIn: "worker",
   resumes: true,

@@ -13,7 +13,7 @@ import {
 } from "@morphgrid/common";
 import { FORMAT, LOG_FILE, MANIFEST_FILE, type Workspace } from "@morphgrid/store";
 import type { Outcome } from "../events.ts";
-import { resumes } from "../kinds.ts";
+import { resumes, versionOf } from "../kinds.ts";
 import type { Line, RunContext } from "../runtime.ts";
 import type { Step, StepResult } from "../step.ts";
 import { performInThread } from "./thread.ts";
@@ -104,7 +104,7 @@ export async function publishStep(
   result: StepResult,
 ): Promise<void> {
   const { key, kind, settings, inputs } = step;
-  const { version, portable } = runtime.kinds[kind];
+  const [version, { portable }] = [versionOf(runtime.kinds, kind, settings), runtime.kinds[kind]];
   const files: Record<string, string> = {};
   for (const name of listFolder(out)) {
     if (name.endsWith(".partial")) rmSync(join(out, name));

@@ -17,7 +17,7 @@ from .reinflection.task import ReinflectionTask
 from .tagger.apply import apply_tagger
 from .tagger.task import TaggerTask
 from .task import Task
-from .train import Training
+from .training.loop import Training
 from .translation.task import TranslationTask
 from .translation.translate import translate
 

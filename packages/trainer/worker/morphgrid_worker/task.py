@@ -10,10 +10,10 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from .balance import Balance
 from .data import Ints
-from .layers import Residual, Symbols
 from .packed import Arrays, Packed
+from .parts.layers import Residual, Symbols
+from .training.balance import Balance
 
 
 class Examples(Protocol):

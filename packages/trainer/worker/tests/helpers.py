@@ -8,7 +8,7 @@ from morphgrid_worker.data import Ragged
 from morphgrid_worker.dispatch import run_job, start_training
 from morphgrid_worker.errors import Stopped
 from morphgrid_worker.job import Job, ModelSettings
-from morphgrid_worker.layers import Residual
+from morphgrid_worker.parts.layers import Residual
 from morphgrid_worker.synthetic import save_ragged, write_job
 from morphgrid_worker.tensor_files import load_tensors
 from morphgrid_worker.translation.corpus import Pairs

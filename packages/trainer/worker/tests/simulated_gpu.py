@@ -13,9 +13,10 @@ from torch import Tensor
 from torch.overrides import TorchFunctionMode
 from torch.utils._pytree import tree_leaves, tree_map
 
-from morphgrid_worker import device, optimizer
+from morphgrid_worker import device
 from morphgrid_worker.gpu import graphs
 from morphgrid_worker.gpu.probe import Gpus
+from morphgrid_worker.training import optimizer
 
 CUDA, CPU = torch.device("cuda", 0), torch.device("cpu")
 WAITS = {"item", "tolist", "nonzero", "__bool__", "__int__", "__float__", "__index__", "masked_select", "unique"}

@@ -5,8 +5,8 @@ import pytest
 import torch
 
 from helpers import make_job, outcome, run, start
-from morphgrid_worker import convergence
-from morphgrid_worker.convergence import StoppingRule, expected_gain, next_validation
+from morphgrid_worker.training import convergence
+from morphgrid_worker.training.convergence import StoppingRule, expected_gain, next_validation
 from morphgrid_worker.translation.task import load_translator
 
 RULE = StoppingRule(tolerance=1, earliest=1000, stops=True, patience=None)

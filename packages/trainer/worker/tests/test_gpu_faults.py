@@ -14,17 +14,17 @@ import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from helpers import make_job, random_pairs, small_model, start
-from morphgrid_worker import memory
-from morphgrid_worker.batches import BatchStream
 from morphgrid_worker.errors import CaptureFailed, JobError
 from morphgrid_worker.gpu import graphs, paths, probe
 from morphgrid_worker.gpu.paths import GpuPath
 from morphgrid_worker.gpu.self_check import find_fault
 from morphgrid_worker.job import DecodingSettings
-from morphgrid_worker.learner import Learner
-from morphgrid_worker.loss import OutputLoss
 from morphgrid_worker.packed import Packed
+from morphgrid_worker.parts.loss import OutputLoss
 from morphgrid_worker.synthetic import write_tagged_corpus
+from morphgrid_worker.training import memory
+from morphgrid_worker.training.batches import BatchStream
+from morphgrid_worker.training.learner import Learner
 from morphgrid_worker.translation.architecture import DecoderState
 from morphgrid_worker.translation.corpus import Corpus
 from morphgrid_worker.translation.packing import GPU_ROW, arrange

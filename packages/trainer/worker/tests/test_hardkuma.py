@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import torch
 
-from morphgrid_worker.hardkuma import HardKuma
-from morphgrid_worker.randomness import Noise
+from morphgrid_worker.parts.hardkuma import HardKuma
+from morphgrid_worker.parts.randomness import Noise
 
 SHAPES = [(0.5, 0.5), (0.1, 3.0), (4.0, 0.3), (2.0, 2.0), (12.0, 60.0)]
 

@@ -8,9 +8,9 @@ from torch import nn
 from helpers import lists, ragged, random_pairs, small_model
 from morphgrid_worker.data import END, START
 from morphgrid_worker.job import DecodingSettings
-from morphgrid_worker.lstm import BiLSTM
-from morphgrid_worker.optimizer import orthogonalise
-from morphgrid_worker.randomness import Dropout, WordDropout
+from morphgrid_worker.parts.lstm import BiLSTM
+from morphgrid_worker.parts.randomness import Dropout, WordDropout
+from morphgrid_worker.training.optimizer import orthogonalise
 from morphgrid_worker.translation.corpus import Pairs
 from morphgrid_worker.translation.decode import translate_all
 from morphgrid_worker.translation.transformer import sinusoids

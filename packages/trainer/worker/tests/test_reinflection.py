@@ -6,13 +6,13 @@ import pytest
 import torch
 
 from helpers import MSVED, VAE, lists, make_word_job, outcome, run, stop_at, write_examples
-from morphgrid_worker.balance import MinimumRate
 from morphgrid_worker.job import FORMAT
-from morphgrid_worker.randomness import Noise
+from morphgrid_worker.parts.randomness import Noise
 from morphgrid_worker.reinflection.attributes import make_attributes
 from morphgrid_worker.reinflection.examples import WordSet
 from morphgrid_worker.reinflection.made import Made
 from morphgrid_worker.reinflection.projection import project
+from morphgrid_worker.training.balance import MinimumRate
 
 
 @pytest.fixture(scope="module")

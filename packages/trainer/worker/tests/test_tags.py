@@ -5,12 +5,12 @@ import pytest
 import torch
 
 from helpers import lists, make_job, outcome, ragged, run, start
-from morphgrid_worker.balance import GradNorm
 from morphgrid_worker.data import END, START
 from morphgrid_worker.errors import Stopped
 from morphgrid_worker.job import DecodingSettings
-from morphgrid_worker.search import FORCED_END
+from morphgrid_worker.parts.search import FORCED_END
 from morphgrid_worker.synthetic import write_tagged_corpus
+from morphgrid_worker.training.balance import GradNorm
 from morphgrid_worker.translation.corpus import Corpus, Pairs
 from morphgrid_worker.translation.decode import translate_all
 from morphgrid_worker.translation.task import load_translator

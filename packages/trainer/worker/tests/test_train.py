@@ -10,12 +10,12 @@ import pytest
 import torch
 
 from helpers import lists, make_job, outcome, run, start, stop_at
-from morphgrid_worker.batches import BatchStream
 from morphgrid_worker.errors import JobError
 from morphgrid_worker.job import DecodingSettings
-from morphgrid_worker.optimizer import EMBEDDING_NORM
-from morphgrid_worker.schedule import AVERAGING_POWER, Schedule
 from morphgrid_worker.synthetic import write_corpus
+from morphgrid_worker.training.batches import BatchStream
+from morphgrid_worker.training.optimizer import EMBEDDING_NORM
+from morphgrid_worker.training.schedule import AVERAGING_POWER, Schedule
 from morphgrid_worker.translation.corpus import Corpus
 from morphgrid_worker.translation.decode import translate_all
 from morphgrid_worker.translation.task import load_translator

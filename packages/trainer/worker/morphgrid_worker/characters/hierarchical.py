@@ -17,7 +17,7 @@ from torch.nn import functional
 from ..data import END, IGNORED, LONGEST_WORD, START, UNKNOWN, Ints, Ragged, load_array, offsets_of
 from ..job import DecodingSettings
 from ..packed import Arrays, Packed
-from ..search import Hypothesis, Moves, beam_search
+from ..parts.search import Hypothesis, Moves, beam_search
 from ..translation.attention import CrossAttention, View
 from ..translation.corpus import UNIT_WEIGHT, Corpus, Pairs
 from ..translation.packing import Layout

@@ -6,13 +6,13 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from ..balance import Balance, Ramp
 from ..data import END, IGNORED, Ragged
 from ..errors import JobError
-from ..gaussian import Gaussian
-from ..hardkuma import HardKuma
 from ..packed import Arrays
-from ..randomness import Noise
+from ..parts.gaussian import Gaussian
+from ..parts.hardkuma import HardKuma
+from ..parts.randomness import Noise
+from ..training.balance import Balance, Ramp
 from ..translation.corpus import Pairs
 from ..translation.translator import Translator
 from .hierarchical import Hierarchical

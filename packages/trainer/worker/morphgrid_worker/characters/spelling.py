@@ -4,8 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..layers import Output
-from ..randomness import Dropout
+from ..parts.layers import Output
+from ..parts.randomness import Dropout
 from .columns import Columns
 
 

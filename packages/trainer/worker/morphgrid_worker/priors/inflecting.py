@@ -12,14 +12,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..balance import Balance, Ramp
 from ..data import END, IGNORED, LONGEST_WORD, Ints, Ragged, luck_of, offsets_of, spans
 from ..job import DecodingSettings
-from ..lstm import BiLSTM
 from ..packed import Arrays, Packed
-from ..randomness import Noise
-from ..search import Hypothesis
-from ..transducer import Reader, Reading, Writer, all_right, half_of, mask_of, word_losses
+from ..parts.lstm import BiLSTM
+from ..parts.randomness import Noise
+from ..parts.search import Hypothesis
+from ..parts.transducer import Reader, Reading, Writer, all_right, half_of, mask_of, word_losses
+from ..training.balance import Balance, Ramp
 from ..translation.corpus import Corpus, Pairs
 from ..translation.packing import Layout
 from ..translation.translator import Translator

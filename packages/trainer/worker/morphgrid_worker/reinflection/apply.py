@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import torch
 
-from ..batches import cut_batches
 from ..device import describe_platform
 from ..job import DecodingSettings, Job, parse_settings
-from ..search import BATCH_BUDGET
+from ..parts.search import BATCH_BUDGET
 from ..tensor_files import write_atomically
+from ..training.batches import cut_batches
 from .examples import WordSet
 from .projection import project
 from .task import load_word_model

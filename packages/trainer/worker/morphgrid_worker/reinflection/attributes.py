@@ -6,10 +6,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..hardkuma import HardKuma
-from ..layers import Output
-from ..randomness import Noise
-from ..transducer import mask_of
+from ..parts.hardkuma import HardKuma
+from ..parts.layers import Output
+from ..parts.randomness import Noise
+from ..parts.transducer import mask_of
 from .made import Made
 
 # Shapes that give P(0) = 0.70 and P(1) = 0.08: a word has few of all the attributes.

@@ -6,7 +6,7 @@ from torch import Tensor
 
 from ..job import ModelSettings
 from ..packed import Arrays
-from ..transducer import Reader
+from ..parts.transducer import Reader
 from .attributes import make_attributes
 from .examples import Words
 from .model import Inventory, WordModel

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..layers import Output
+from ..parts.layers import Output
 
 
 class Made(nn.Module):

@@ -6,10 +6,10 @@ from typing import Any
 
 from torch import Tensor
 
-from ..balance import Balance
 from ..job import DecodingSettings, ModelSettings
 from ..packed import Arrays, Packed
 from ..task import Model
+from ..training.balance import Balance
 from .examples import Words
 
 

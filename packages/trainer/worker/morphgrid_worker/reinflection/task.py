@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 import torch
 
-from ..batches import cut_batches
 from ..data import Ints
 from ..job import GREEDY, ModelSettings, parse_settings
-from ..regularisation import fit_to_data
-from ..search import BATCH_BUDGET
+from ..parts.search import BATCH_BUDGET
 from ..task import Task
 from ..tensor_files import load_tensors
+from ..training.batches import cut_batches
+from ..training.regularisation import fit_to_data
 from .classifier import Classifier
 from .encoder_decoder import EncoderDecoder
 from .examples import WordSet

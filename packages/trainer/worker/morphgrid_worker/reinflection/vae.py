@@ -10,14 +10,14 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from ..balance import Balance, MinimumRate, Ramp
-from ..gaussian import Gaussian
 from ..job import DecodingSettings, ModelSettings
-from ..layers import Symbols
 from ..packed import Arrays
-from ..randomness import Noise
-from ..search import beam_search
-from ..transducer import CHARACTER_WIDTH, Reader, Reading, Writer, WriterDecoding, half_of, word_losses
+from ..parts.gaussian import Gaussian
+from ..parts.layers import Symbols
+from ..parts.randomness import Noise
+from ..parts.search import beam_search
+from ..parts.transducer import CHARACTER_WIDTH, Reader, Reading, Writer, WriterDecoding, half_of, word_losses
+from ..training.balance import Balance, MinimumRate, Ramp
 from .classifier import Classifier
 from .examples import Words
 from .model import Inventory, WordModel

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import torch
 
-from ..batches import cut_batches
 from ..device import describe_platform
 from ..job import Job
 from ..tensor_files import write_atomically
+from ..training.batches import cut_batches
 from .sentences import Treebank
 from .task import load_tagger
 

@@ -7,10 +7,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ..data import IGNORED
-from ..layers import Output
-from ..lstm import BiLSTM
 from ..packed import Arrays, Packed
-from ..randomness import Dropout
+from ..parts.layers import Output
+from ..parts.lstm import BiLSTM
+from ..parts.randomness import Dropout
 from ..task import Model, initialise_layers
 from .sentences import HINT_KINDS, SPELLING_LENGTHS, Sentences
 

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 import torch
 
-from ..balance import Balance
 from ..data import Ints, Ragged
 from ..job import parse_settings
 from ..task import Task
 from ..tensor_files import load_tensors
+from ..training.balance import Balance
 from .model import Inventory, Tagger, TaggerSettings
 from .sentences import Treebank
 

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from ..job import ModelSettings
-from ..randomness import Dropout
+from ..parts.randomness import Dropout
 from .packing import Layout
 
 

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ..data import MASKED
-from ..layers import Residual
+from ..parts.layers import Residual
 from .packing import Layout
 
 # The slowest rotary pair turns about once in this many positions, times 2 pi.

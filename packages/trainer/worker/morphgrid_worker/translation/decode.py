@@ -8,7 +8,7 @@ import torch
 from ..data import Ragged
 from ..errors import JobError
 from ..job import DecodingSettings
-from ..search import BATCH_BUDGET
+from ..parts.search import BATCH_BUDGET
 from .translator import Translator
 
 # A batch is cut down until its search reserves no more than this, so that four fit on a small card.

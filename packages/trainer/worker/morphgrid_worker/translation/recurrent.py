@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 
 from ..job import ModelSettings
-from ..lstm import BiLSTM
-from ..randomness import Dropout
+from ..parts.lstm import BiLSTM
+from ..parts.randomness import Dropout
 from .architecture import Architecture, Decoder, DecoderState, Encoder
 from .attention import CrossAttention, FromRows, ToRows, View
 from .packing import Layout

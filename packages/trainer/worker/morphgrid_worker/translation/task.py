@@ -12,9 +12,9 @@ from ..data import END, Ints, Ragged, even_sample, load_array
 from ..job import GREEDY, ModelSettings, parse_settings
 from ..priors.straight_through import StraightThrough
 from ..priors.wake_sleep import WakeSleep
-from ..regularisation import fit_to_data
 from ..task import Task
 from ..tensor_files import load_tensors
+from ..training.regularisation import fit_to_data
 from .corpus import Corpus
 from .decode import translate_all
 from .scoring import score_texts, spell_out

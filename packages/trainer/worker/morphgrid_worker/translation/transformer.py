@@ -5,8 +5,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ..job import ModelSettings
-from ..layers import Residual
-from ..randomness import Dropout
+from ..parts.layers import Residual
+from ..parts.randomness import Dropout
 from .architecture import Architecture, Decoder, DecoderState, Encoder
 from .attention import CrossAttention, SelfAttention, View, rotations
 from .packing import Layout

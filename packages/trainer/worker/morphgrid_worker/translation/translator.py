@@ -9,14 +9,14 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from ..balance import Balance, GradNorm
 from ..data import END, START, Ints, Ragged, load_array
 from ..job import DecodingSettings, ModelSettings
-from ..loss import OutputLoss
 from ..packed import Arrays, Packed
-from ..randomness import Dropout, WordDropout
-from ..search import Hypothesis, Moves, beam_search
+from ..parts.loss import OutputLoss
+from ..parts.randomness import Dropout, WordDropout
+from ..parts.search import Hypothesis, Moves, beam_search
 from ..task import Model, initialise_layers
+from ..training.balance import Balance, GradNorm
 from .architecture import Decoder, DecoderState
 from .attention import additive_mask
 from .corpus import UNIT_WEIGHT, Corpus, Pairs

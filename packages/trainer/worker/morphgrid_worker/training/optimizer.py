@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.optim.adamw import adamw
 
-from .job import TrainingSettings
+from ..job import TrainingSettings
 from .weights import FlatWeights, Group, Stack
 
 MUON_MOMENTUM = 0.95

@@ -8,8 +8,8 @@ from typing import NamedTuple, Protocol
 import torch
 from torch import Tensor
 
-from .data import END, START
-from .job import DecodingSettings
+from ..data import END, START
+from ..job import DecodingSettings
 
 # The log-probability of ending in mid-word, which only a sentence at its length limit may do.
 FORCED_END = -1e4

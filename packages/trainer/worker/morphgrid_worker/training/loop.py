@@ -11,18 +11,18 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..device import choose_dtype, describe_platform
+from ..errors import JobError, Stopped
+from ..job import Job, TrainingSettings, parse_settings
+from ..task import Task
+from ..tensor_files import save_tensors, write_atomically
 from .batches import BatchStream
 from .checkpoints import Candidate, Checkpoints
 from .continuing import RESULT_FILE, STATE_FILE, furthest_state, read_result
 from .convergence import StoppingRule, earliest_end, expected_gain, latest_end, merit, next_validation
-from .device import choose_dtype, describe_platform
-from .errors import JobError, Stopped
-from .job import Job, TrainingSettings, parse_settings
 from .learner import Learner
 from .regularisation import VALUES, fit_to_data
 from .schedule import Schedule
-from .task import Task
-from .tensor_files import save_tensors, write_atomically
 from .validation import Validator
 
 # Losses are read this many updates at a time, since reading one makes the host wait for the GPU.

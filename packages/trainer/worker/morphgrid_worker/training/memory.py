@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import torch
 
-from .errors import JobError
+from ..errors import JobError
 
 T = TypeVar("T")
 # After so many batches without an error, larger parts are tried again. The wait doubles whenever they fail.

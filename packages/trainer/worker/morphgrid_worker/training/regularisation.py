@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .task import Dataset
+from ..task import Dataset
 
 # The values for the `tiny` model at these sizes. Between them they go with the logarithm, and beyond them stay level.
 WORDS = [10_000, 70_000, 500_000, 5_000_000]

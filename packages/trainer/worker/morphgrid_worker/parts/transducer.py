@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .data import IGNORED, MASKED, START, UNKNOWN
+from ..data import IGNORED, MASKED, START, UNKNOWN
 from .layers import Output, Symbols
 from .lstm import BiLSTM
 from .randomness import Dropout, Noise

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from .data import Ints
-from .task import Dataset, Examples
+from ..data import Ints
+from ..task import Dataset, Examples
 
 
 def cut_batches(corpus: Dataset, order: Ints, batch_words: int) -> list[Ints]:

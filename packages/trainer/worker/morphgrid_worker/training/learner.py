@@ -8,14 +8,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..gpu.graphs import Graphs, free_cached_memory
+from ..job import Job, TrainingSettings
+from ..packed import Packed, Shape
+from ..parts.randomness import Seeded
+from ..task import Examples, Model
 from .balance import Balance
-from .gpu.graphs import Graphs, free_cached_memory
-from .job import Job, TrainingSettings
 from .memory import BatchParts
 from .optimizer import Optimizer
-from .packed import Packed, Shape
-from .randomness import Seeded
-from .task import Examples, Model
 from .weights import FlatWeights
 
 

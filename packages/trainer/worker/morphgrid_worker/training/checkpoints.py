@@ -14,9 +14,9 @@ from typing import Any
 
 from torch import Tensor
 
-from .errors import JobError
+from ..errors import JobError
+from ..tensor_files import DamagedFile, load_tensors, save_tensors
 from .learner import Learner
-from .tensor_files import DamagedFile, load_tensors, save_tensors
 
 
 @dataclass

@@ -8,10 +8,10 @@ from functools import partial
 import torch
 from torch import Tensor
 
+from ..data import even_sample
+from ..task import Examples, Model, Task
 from .batches import cut_batches
-from .data import even_sample
 from .memory import BatchParts
-from .task import Examples, Model, Task
 from .weights import FlatWeights
 
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from .job import TrainingSettings
+from ..job import TrainingSettings
 
 # Update u counts in the average in proportion to u ** this, so about the last seventh of a run decides it.
 AVERAGING_POWER = 6

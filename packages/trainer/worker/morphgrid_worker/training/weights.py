@@ -7,7 +7,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from .task import Model
+from ..task import Model
 
 
 class Group(IntEnum):

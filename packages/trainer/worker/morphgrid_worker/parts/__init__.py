@@ -1,0 +1,1 @@
+"""Layers, distributions and the beam search, which several kinds of model share."""

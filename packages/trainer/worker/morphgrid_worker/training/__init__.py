@@ -1,0 +1,1 @@
+"""The one loop that trains every model, and all that it needs."""
