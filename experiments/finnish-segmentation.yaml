@@ -1,4 +1,4 @@
-# BPE against BPE-dropout, English to Finnish, on 55,000 Tatoeba pairs: about five core-minutes a run.
+# BPE against BPE-dropout, English to Finnish, on 55,000 Tatoeba pairs, for four epochs.
 name: finnish-segmentation
 extends: tiny
 obtain: >

@@ -75,6 +75,8 @@ test("cells that --set picked are said to be picked, and gc keeps the others", a
   for (const given of ["toy", "toy.yaml"])
     expect((await morphgrid(project, `compare ${given}`)).stderr).toContain("--set segmentation=char");
   expect(await json(project, "gc")).toEqual([]);
+  rmSync(join(project, "train.tsv"));
+  expect(await json(project, "gc")).toEqual([]);
 });
 
 test("other cells are merged only if they differ in nothing off the axes, and mixed precision is said", async () => {
@@ -115,7 +117,7 @@ test("editing a script that a command names by its path, or another Voikko dicti
   const scoring = { commands: { own: { command: `sh ${script} > /tmp/log` } } };
   edit(project, {
     grid: {},
-    segmentation: { method: "command", apply: `sh "${script}"` },
+    segmentation: { method: "command", apply: `bash -c 'sh "${script}" | cat'` },
     annotation: { fi: { voikko: true } },
     scoring,
   });

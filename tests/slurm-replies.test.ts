@@ -166,6 +166,13 @@ test("at the limit on queued jobs, a waiting run tops the queue up", async () =>
   expect(submitted()[4]).toMatch(/--dependency=afterok:(\d+:)*3\b/);
 });
 
+test("a limit that leaves no room in an empty queue is a failure", async () => {
+  const { project, env, write } = scriptedCluster([1]);
+  write("limit", "0");
+  const { exitCode, stderr } = await morphgrid(project, RUN, { env });
+  expect([exitCode, stderr]).toEqual([1, expect.stringContaining("QOSMaxSubmitJobPerUserLimit")]);
+});
+
 test("status cancels nothing, and run only a job that can start in none of its partitions", async () => {
   const { project, env, write, row, read } = scriptedCluster([1, 2]);
   await morphgrid(project, `${RUN} --detach`, { env });

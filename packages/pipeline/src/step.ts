@@ -50,6 +50,8 @@ interface Traits<Settings, Roles> extends Versioned {
   method?(settings: Settings): Versioned | undefined;
   /** Whether its files are results to export, as opposed to corpus text or weights. */
   portable: boolean;
+  /** Files that the step is whole without, and that its manifest so leaves out. */
+  spareFiles?: readonly string[];
   /** Whether it is a quick reading of the user's input. That goes first and on this machine, so that a fault shows at once. */
   readsInput?(settings: Settings): boolean;
   /** On a cluster: the key of the input in whose job it runs, and so need not queue again. */

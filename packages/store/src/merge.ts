@@ -12,15 +12,22 @@ function leavesOf(value: unknown, path: string): [string, string][] {
 
 /** A setting in which two runs differ although no axis varies it, with both values. */
 function offAxisDifference(ours: RunRecord, theirs: RunRecord, varied: readonly string[]): string | undefined {
-  const isVaried = (path: string): boolean => varied.some((axis) => `${path}.`.startsWith(`${axis}.`));
+  // A run has a tolerance just when it has no budget.
+  const implied = varied.flatMap((axis) => (axis === "training.maxEpochs" ? [axis, "training.tolerance"] : axis));
+  const isVaried = (path: string): boolean => implied.some((axis) => `${path}.`.startsWith(`${axis}.`));
   const touches = (group: string): boolean => varied.some((axis) => axis.split(".")[0] === group);
   if (!touches("corpus") && !touches("task") && ours.steps.corpus !== theirs.steps.corpus) return "another corpus";
-  for (const group of COMPARED.filter((name) => !(touches("extends") && ["model", "training"].includes(name)))) {
+  const free = [...(touches("extends") ? ["model", "training"] : []), ...["tagging", "generation"].filter(touches)];
+  for (const group of COMPARED.filter((name) => !free.includes(name))) {
     const [here, there] = [ours, theirs].map((run) => new Map(leavesOf(publicValue(run.settings[group]), group)));
     // Another method or kind of model has other settings.
-    const paths = touches(group)
-      ? [...here.keys()].filter((path) => there.has(path))
-      : [...here.keys(), ...there.keys()];
+    const isOtherKind = [...here.keys(), ...there.keys()].some(
+      (path) => /\.(method|kind)$/.test(path) && here.get(path) !== there.get(path),
+    );
+    const paths =
+      isOtherKind && touches(group)
+        ? [...here.keys()].filter((path) => there.has(path))
+        : [...here.keys(), ...there.keys()];
     const path = paths.find((one) => !isVaried(one) && here.get(one) !== there.get(one));
     if (path)
       return `${path} ${here.get(path) ?? "not set"} in ${ours.name}, against ${there.get(path) ?? "not set"} in ${theirs.name}`;

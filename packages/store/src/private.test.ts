@@ -8,6 +8,11 @@ test.each([
   ['env HF="a b" sh run.sh --hf-token abc --api_key=abc', "env HF=… sh run.sh --hf-token … --api_key=…"],
   ["curl -H 'Authorization: Bearer abc' https://host/x", "curl -H 'Authorization: Bearer …' https://host/x"],
   ["train: [~/data/a.tsv, /scratch/ada/b.tsv]", "train: […/a.tsv, …/b.tsv]"],
+  ["https://host/a?ids=1,2&token=abc, next", "https://host/a?…, next"],
+  ["scoring.commands.m.command=API_KEY=abc python3 m.py", "scoring.commands.m.command=API_KEY=… python3 m.py"],
+  ["api_key=abc score --apikey abc file:///home/ada/m.bin", "api_key=… score --apikey … …/m.bin"],
+  ["api_key: sk-abc", "api_key: …"],
+  ['train: "/home/Ada L/My data/t.tsv"', 'train: "…/t.tsv"'],
 ])("%s is shared as %s", (text, shared) => expect(publicText(text)).toBe(shared));
 
 test.each([
@@ -26,6 +31,7 @@ test("a setting that is one path loses its folders, spaces and all", () => {
 
 test.each([
   ["#!/usr/bin/env python3\ntokens = line.split()\nfor token in tokens: key = token.lower()", true],
+  ["print(sorted(words, key=len), max(words, key=lambda word: word))", true],
   ['KEY = os.environ["API_KEY"]', true],
   ['api_key = "sk-0123456789abcdef"', false],
   ["export HF_TOKEN=abc", false],

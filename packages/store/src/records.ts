@@ -61,6 +61,8 @@ export const experimentSchema = z.object({
       folder: z.string(),
       /** Where the store was, which tells a project that was copied whole from another file of the same name. */
       store: z.string().optional(),
+      /** With `--set`: the steps of the versions since the last run without it, for when the file cannot be planned. */
+      earlier: z.array(keySchema).optional(),
       /** The file, those that it extends and its scripts as they were, by their paths. */
       texts: z.record(z.string(), z.string()).optional(),
     })

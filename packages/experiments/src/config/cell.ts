@@ -56,27 +56,28 @@ function originOf(layers: readonly Source[], path: Path): Source {
  * cell has. They are laid on again, and are an error where the method has no such setting.
  */
 function forEveryMethod(layers: readonly Source[]): Pick<Source, "value">[] {
-  const given = layers.map(({ value }) => value.segmentation).filter((one) => one !== undefined && one !== null);
-  const isLoose = (one: unknown): boolean => isRecord(one) && !["method", "source", "target"].some((key) => key in one);
-  const last = given.findLastIndex((one) => !isLoose(one));
-  const loose = given.slice(0, Math.max(0, last)).filter(isLoose) as Record<string, unknown>[];
-  const hasSides = isRecord(given[last]) && !("method" in given[last]);
-  const again = loose.map(({ joint, ...side }) =>
-    hasSides ? { source: side, target: side } : { ...side, ...(joint !== undefined && { joint }) },
-  );
-  return again.length === 0
-    ? []
-    : [...again, ...given.slice(last)].map((segmentation) => ({ value: { segmentation } }));
+  const namesMethod = (one: unknown): boolean => typeof one === "string" || (isRecord(one) && "method" in one);
+  const loose: Record<string, unknown>[] = [];
+  return layers.flatMap((layer) => {
+    const given = layer.value.segmentation;
+    if (isRecord(given) && !["method", "source", "target"].some((key) => key in given)) loose.push(given);
+    const sides = ["source", "target"].filter((side) => namesMethod(valueAt(given, [side])));
+    const again = namesMethod(given)
+      ? loose
+      : loose.flatMap(({ joint: _, ...settings }) => sides.map((side) => ({ [side]: settings })));
+    return again.length === 0 ? layer : [layer, ...again.map((segmentation) => ({ value: { segmentation } })), layer];
+  });
 }
 
 /** Lays a cell's choices over the file, and that over its presets. */
 export async function resolveCell(file: Source, choices: readonly Source[], presets: Presets): Promise<ResolvedCell> {
   const own = [file, ...choices];
-  const layers = [...(await presets.chain(own.findLast(({ value }) => "extends" in value) ?? file)), ...own];
+  const extended = await presets.chain(own.findLast(({ value }) => "extends" in value) ?? file);
+  const layers = [...extended, ...own];
   const where = (path: Path): string => originOf(layers, path).where(path);
   const given = { task: originOf(layers, ["task"]).value.task };
   const task = TASKS[validate(z.object({ task: taskSchema }), given, where).task ?? "translation"];
-  const merged = [...layers, ...forEveryMethod(own)].reduce<unknown>(
+  const merged = [...extended, ...forEveryMethod(own)].reduce<unknown>(
     (base, { value: { extends: _, ...value } }) => mergeSettings(base, value),
     task.defaults,
   );

@@ -1,4 +1,5 @@
 import { InputError, isRecord, suggest } from "@morphgrid/common";
+import { publicValue } from "@morphgrid/store";
 import { leavesOf, withValue } from "./merge.ts";
 import { type Outline, SETTING_KEYS } from "./schema.ts";
 import type { Path } from "./validate.ts";
@@ -19,7 +20,7 @@ export interface Axis {
 /** The label on each axis. */
 export type Labels = Record<string, string>;
 
-/** `{ method: bpe, merges: 500 }` in a list is labelled `bpe-500`. */
+/** `{ method: bpe, merges: 500 }` in a list is labelled `bpe-500`. Labels are shared, so they hold no secret. */
 function labelOf(value: unknown): string {
   return typeof value === "object" && value !== null ? Object.values(value).map(labelOf).join("-") : String(value);
 }
@@ -44,7 +45,7 @@ export function readAxes(file: YamlFile, { grid }: Outline): Axis[] {
     const choices = entries.map(([key, value]): Choice => {
       const inFile = (path: Path): Path => ["grid", name, key, ...path.slice(setting.length)];
       return {
-        label: Array.isArray(values) ? labelOf(value) : key,
+        label: Array.isArray(values) ? labelOf(publicValue(value)) : key,
         value: setting.length === 0 ? (value as Source["value"]) : withValue({}, setting, value),
         where: (path) => file.where(inFile(path)),
         folder: (path) => file.folder(inFile(path)),

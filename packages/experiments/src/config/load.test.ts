@@ -78,9 +78,20 @@ test("a segmentation setting without a method reaches every cell, or is an error
   expect(cells.map(({ settings }) => settings.segmentation)).toMatchObject(
     ["bpe", "unigram", "morfessor"].map((method) => ({ method, joint: false })),
   );
+  const sides = await load(
+    "segmentation: { merges: 9 }\ngrid: { segmentation.source.merges: [7], segmentation.target: [bpe] }",
+  );
+  expect(sides.cells[0].settings.segmentation).toMatchObject({ source: { merges: 7 }, target: { merges: 9 } });
   await expect(load("segmentation: { merges: 9 }\ngrid: { segmentation: [bpe, unigram] }")).rejects.toThrow(
     /:7: segmentation.merges is not a setting/,
   );
+});
+
+test("a label that is made from a value holds no folder or secret", async () => {
+  const { cells } = await load(
+    `grid:\n  corpus.train: [/home/ada/a.tsv, { url: "https://host/b.tsv?token=abc", sha256: ${"a".repeat(64)} }]`,
+  );
+  expect(cells.map(({ labels }) => labels["corpus.train"])).toEqual(["…/a.tsv", expect.stringContaining("b.tsv?…-")]);
 });
 
 test("a file name is relative to the file that gives it, or to the working folder after --set", async () => {

@@ -15,7 +15,12 @@ export function filesNamedIn(command: unknown): string[] {
 
 export function pathsNamedIn(...commands: unknown[]): string[] {
   const lines = commands.filter((command) => typeof command === "string");
-  const words = lines.flatMap((line) => line.replace(/>+\s*\S+/g, "").match(/"[^"]*"|'[^']*'|[^\s"'=<;|&()]+/g) ?? []);
+  const split = (line: string): string[] =>
+    line.replace(/>+\s*\S+/g, "").match(/"[^"]*"|'[^']*'|[^\s"'=<;|&()]+/g) ?? [];
+  // A quoted word is a path with spaces, or itself a command.
+  const words = lines
+    .flatMap(split)
+    .flatMap((word) => (/^["']/.test(word) ? [word, ...split(word.slice(1, -1))] : word));
   const paths = words.map((word) => word.replace(/^["']|["']$/g, "").replace(/^(~|\$HOME|\$\{HOME\})(?=\/)/, homedir));
   return [...new Set(paths.filter((path) => /^\/(?!(usr|bin|dev|proc)\/)/.test(path)).map((path) => resolve(path)))];
 }

@@ -97,7 +97,7 @@ export async function stepsOfFiles(store: Store): Promise<Record<string, string[
   const steps: Record<string, string[]> = {};
   for (const { name, origin } of store.experiments()) {
     const record = origin && (await unlessFaulty(planFile(name, origin.file)));
-    if (record) steps[name] = stepKeys(record);
+    steps[name] = record ? stepKeys(record) : (origin?.earlier ?? []);
   }
   return steps;
 }

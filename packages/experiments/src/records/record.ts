@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { basename, relative, sep } from "node:path";
 import { plural, sha256, shippedPath } from "@morphgrid/common";
 import { versionOf } from "@morphgrid/pipeline";
-import { type ExperimentRecord, type RunRecord, renamed, type Store } from "@morphgrid/store";
+import { type ExperimentRecord, type RunRecord, renamed, type Store, stepKeys } from "@morphgrid/store";
 import type { CommandContext } from "../running/runtime.ts";
 import { runtime } from "../running/runtime.ts";
 
@@ -57,14 +57,16 @@ export function recordVersion(record: ExperimentRecord, { store, observe }: Comm
   const outdated = describeOutdated(left, store);
   if (outdated) {
     // No experiment file can bring these back, so they keep a record of their own.
-    const { origin: _, ...earlier } = store.experiment(record.name);
+    const { origin: _, ...old } = store.experiment(record.name);
     let name = `${record.name.slice(0, 90)}.old`;
     for (let number = 2; store.findExperiment(name); number++) name = `${record.name.slice(0, 90)}.old${number}`;
-    store.recordExperiment(renamed(earlier, name));
+    store.recordExperiment(renamed(old, name));
     say(`${outdated}\nTheir results and models stay, as the experiment ${name}.`);
   } else if (left.length > 0)
     say(
       `This version of ${record.name} leaves out ${plural(left.length, "finished run")}. Running the earlier one brings all back.`,
     );
-  store.recordExperiment({ ...record, origin: record.origin && { ...record.origin, store: store.root } });
+  const before = record.origin?.overrides.length ? store.findExperiment(record.name) : undefined;
+  const earlier = before && [...new Set([...(before.origin?.earlier ?? []), ...stepKeys(before)])];
+  store.recordExperiment({ ...record, origin: record.origin && { ...record.origin, store: store.root, earlier } });
 }

@@ -5,6 +5,7 @@ import { type Key, type Step, type StepResult, versionOf } from "@morphgrid/pipe
 import { CHECKPOINT_FOLDER, kindOf, type Store } from "@morphgrid/store";
 import {
   RESULT_FILE,
+  STATE_FILE,
   TRANSLATORS,
   type TrainingJob,
   type TrainingResult,
@@ -72,6 +73,7 @@ export const train: WorkerKind<TrainingJob, TrainInputs> = {
   // Kinds without a variant are all the plain translator.
   method: ({ task, variant }) => (task ? WORD_MODELS : TRANSLATORS)[variant?.kind ?? "subwords"],
   portable: false,
+  spareFiles: [STATE_FILE],
   runsIn: "worker",
   resumes: true,
   fillsGpu: isLarge,

@@ -104,12 +104,12 @@ export async function publishStep(
   result: StepResult,
 ): Promise<void> {
   const { key, kind, settings, inputs } = step;
-  const [version, { portable }] = [versionOf(runtime.kinds, kind, settings), runtime.kinds[kind]];
+  const [version, { portable, spareFiles = [] }] = [versionOf(runtime.kinds, kind, settings), runtime.kinds[kind]];
   const files: Record<string, string> = {};
   for (const name of listFolder(out)) {
     if (name.endsWith(".partial")) rmSync(join(out, name));
     else if (name !== LOG_FILE && name !== MANIFEST_FILE) {
-      files[name] = await hashFile(join(out, name));
+      if (!spareFiles.includes(name)) files[name] = await hashFile(join(out, name));
       flushToDisk(join(out, name));
     }
   }

@@ -4,7 +4,7 @@ import { stepState } from "@morphgrid/store";
 import type { Outcomes } from "../events.ts";
 import type { RunContext } from "../runtime.ts";
 import type { Step } from "../step.ts";
-import { cancelJobs, isQueueFull } from "./commands.ts";
+import { cancelJobs, clustersIn, isQueueFull, readQueue } from "./commands.ts";
 import { groupIntoJobs } from "./grouping.ts";
 import { changeOwners, type Review, reviewJobs } from "./review.ts";
 import { type Submitter, submitSteps } from "./submit.ts";
@@ -28,21 +28,48 @@ export class SlurmExecutor {
   ) {}
 
   /** Submits what has no job yet. Jobs from an earlier command are left to go on. */
-  async submit(): Promise<void> {
-    // One command at a time, or two would both find that a step has no job.
+  submit(): Promise<void> {
+    return this.#alone(() => this.#submitMissing());
+  }
+
+  /** One command submits at a time, or two would both find that a step has no job. */
+  async #alone(work: () => Promise<unknown>): Promise<void> {
     while (!this.context.signal.aborted) {
       const claim = tryClaim(this.context.store.path("slurm", "submitting"));
-      if (claim) return this.#submitMissing().finally(claim.release);
+      if (claim) return void (await work().finally(claim.release));
       await setTimeout(200);
     }
+  }
+
+  /** Another command may have submitted some of these steps while they waited. */
+  async #topUp(steps: readonly Step[]): Promise<void> {
+    const { store } = this.context;
+    const taken = new Set(steps.filter(({ key }) => store.hasFiles(key) || store.workspace(key).read("submission")));
+    for (const { key } of taken) {
+      changeOwners(store, key, (owners) => [...owners, this.submitter.experiment]);
+      this.outcomes.set(key, { status: "submitted" });
+    }
+    await this.#submit(steps.filter((step) => !taken.has(step) && this.#canStillRun(step)));
+  }
+
+  /** Whether any job of the user's may yet end. If none can, a full queue will never have room. */
+  async #mayMakeRoom(): Promise<boolean> {
+    if ([...this.outcomes.values()].some(({ status }) => status === "submitted")) return true;
+    const cluster = clustersIn(this.submitter.profile.options ?? []);
+    return readQueue(cluster).then(
+      (queue) => [...queue.keys()].some(Boolean),
+      () => true,
+    );
   }
 
   async #submitMissing(): Promise<void> {
     const { store, observe } = this.context;
     const review = await this.#review(this.steps, 3);
     if (!review) return;
-    for (const key of review.active.keys())
+    for (const key of review.active.keys()) {
       changeOwners(store, key, (owners) => [...owners, this.submitter.experiment]);
+      this.outcomes.set(key, { status: "submitted" });
+    }
     const fresh = this.steps.filter(({ key }) => !review.active.has(key) && !store.hasFiles(key));
     const jobs = await this.#submit(fresh);
     const earlier = new Set([...review.active.values()].map(({ id }) => id)).size;
@@ -74,8 +101,9 @@ export class SlurmExecutor {
       } catch (error) {
         if (error instanceof InputError) throw error;
         const rest = jobs.slice(i).flat();
-        for (const { key } of rest) this.outcomes.set(key, { status: isQueueFull(error) ? "stopped" : "blocked" });
-        if (isQueueFull(error)) {
+        for (const { key } of rest) this.outcomes.set(key, { status: "blocked" });
+        if (isQueueFull(error) && (await this.#mayMakeRoom())) {
+          for (const { key } of rest) this.outcomes.set(key, { status: "stopped" });
           this.#held = rest;
           return i;
         }
@@ -106,7 +134,7 @@ export class SlurmExecutor {
       const again = await this.#withdraw(cut, open, review);
       for (const step of open) if (!again.has(step)) this.#follow(step, review);
       const waiting = new Set([...again, ...this.#held]);
-      await this.#submit(this.steps.filter((step) => waiting.has(step) && this.#canStillRun(step)));
+      if (waiting.size > 0) await this.#alone(() => this.#topUp(this.steps.filter((step) => waiting.has(step))));
     }
   }
 

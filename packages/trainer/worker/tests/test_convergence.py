@@ -111,6 +111,13 @@ def test_a_run_that_went_past_our_end_is_not_continued(tmp_path, pooled_data, wa
     assert started["updates"] == 0
 
 
+def test_a_damaged_state_of_a_shorter_run_is_named_and_passed_over(tmp_path, pooled_data):
+    finish(tmp_path / "short", pooled_data, maxEpochs=4)
+    (tmp_path / "short" / "state.safetensors").write_bytes(b"cut short")
+    warning, result = finish(tmp_path / "long", pooled_data, maxEpochs=5, spec={"shorter": ["../short"]})
+    assert ("state.safetensors is damaged" in warning["message"], result["epochs"]) == (True, 5)
+
+
 def test_a_run_whose_warmup_was_cut_short_is_not_continued(tmp_path, pooled_data):
     finish(tmp_path / "short", pooled_data, maxEpochs=1)
     started, _ = finish(tmp_path / "long", pooled_data, maxEpochs=5, spec={"shorter": ["../short"]})

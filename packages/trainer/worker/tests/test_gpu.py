@@ -29,6 +29,7 @@ from morphgrid_worker.gpu.paths import PATHS, GpuPath
 from morphgrid_worker.gpu.self_check import find_fault
 from morphgrid_worker.job import DecodingSettings, Job
 from morphgrid_worker.synthetic import write_corpus
+from morphgrid_worker.task import Task
 from morphgrid_worker.translation.corpus import Corpus
 from morphgrid_worker.translation.decode import translate_all
 from morphgrid_worker.translation.task import load_translator
@@ -40,6 +41,12 @@ pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a G
 def stream():
     with own_stream(choose_device("cuda")):
         yield
+
+
+@pytest.fixture(autouse=True)
+def frequent_validation(monkeypatch):
+    """These runs are so short that they would have only one point on their curve."""
+    monkeypatch.setattr(Task, "training_per_validation", 1)
 
 
 def losses(training, updates):

@@ -68,7 +68,7 @@ class Checkpoints:
         }
         save_tensors(path, tensors, notes)
 
-    def restore(self, learner: Learner, start: Path | None) -> tuple[Progress, list[Candidate]]:
+    def restore(self, learner: Learner, start: Path | None, needed: bool) -> tuple[Progress, list[Candidate]]:
         """Loads the newest sound checkpoint into the learner; failing that, the state that another run ended in."""
         for partial in [*self._folder.glob("*.partial"), *self._folder.parent.glob("*.partial")]:
             partial.unlink(missing_ok=True)
@@ -78,7 +78,13 @@ class Checkpoints:
             except DamagedFile as error:
                 self._warn(f"{error}; going back to before it")
                 path.unlink()
-        return self._read(start, learner) if start else (Progress(), [])
+        try:
+            return self._read(start, learner) if start else (Progress(), [])
+        except DamagedFile as error:
+            if needed:
+                raise
+            self._warn(f"{error}; training from the start")
+            return Progress(), []
 
     def _read(self, path: Path, learner: Learner) -> tuple[Progress, list[Candidate]]:
         tensors, notes = load_tensors(path)

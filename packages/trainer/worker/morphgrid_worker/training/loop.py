@@ -68,7 +68,9 @@ class Training:
         self._gap = self.validator.gap(settings.batch_words * settings.accumulate)
         self.checkpoints = Checkpoints(job.folder, self._identity(spec), job.warn)
         self._round_start = read_result(job.folder / spec["previous"])["updates"] if "previous" in spec else 0
-        self.progress, self.best = self.checkpoints.restore(self.learner, self._starting_state(spec))
+        self.progress, self.best = self.checkpoints.restore(
+            self.learner, self._starting_state(spec), "previous" in spec
+        )
         self._unread_losses: list[Tensor] = []
         self._clock = time.monotonic()
         self._next_checkpoint = self._clock + job.checkpoint_seconds
