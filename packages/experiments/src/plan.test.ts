@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
-import { groupIntoJobs, Resources } from "@morphgrid/pipeline";
+import { groupIntoJobs, Resources, stepKey } from "@morphgrid/pipeline";
 import { expect, test } from "vitest";
 import { toyPairs, toyProject } from "../../../tests/support/cli.ts";
 import { loadExperiment } from "./config/load.ts";
 import { hashCorpora, planExperiment } from "./plan.ts";
-import { stepKey } from "./steps/planner.ts";
+import { KINDS } from "./steps/kinds.ts";
 
 async function plan(changes: object = {}, overrides: string[] = [], files = {}) {
   const folder = toyProject(changes, files);
@@ -17,7 +17,7 @@ const GRID = { grid: { "segmentation.dropout": [0, 0.1], seed: [1, 2, 3] } };
 
 test("the bytes behind a key are pinned, since stores depend on them", () => {
   const bytes = '{"inputs":{"a":"x","b":"y"},"kind":"score","settings":{"tokenize":"13a"},"version":1}';
-  expect(stepKey("score", { tokenize: "13a" }, { b: "y", a: "x" })).toBe(
+  expect(stepKey(KINDS, "score", { tokenize: "13a" }, { b: "y", a: "x" })).toBe(
     `score-${createHash("sha256").update(bytes).digest("hex").slice(0, 20)}`,
   );
 });
@@ -26,7 +26,7 @@ test("cells share equal steps, and a run is one Slurm job", async () => {
   const { steps } = await plan(GRID);
   const count = (kind: string) => steps.filter((step) => step.kind === kind).length;
   expect(["corpus", "segmenter", "encode", "train", "translate", "score"].map(count)).toEqual([1, 1, 2, 6, 6, 7]);
-  const jobs = groupIntoJobs(steps).map((job) => job.map((step) => step.kind).join());
+  const jobs = groupIntoJobs(KINDS, steps).map((job) => job.map((step) => step.kind).join());
   expect(jobs.filter((job) => job === "train,translate,score,analyse")).toHaveLength(6);
   expect(jobs).toHaveLength(11);
 });
@@ -64,9 +64,9 @@ test("GPUs take four small runs each or one large, evenly", async () => {
   ] as const) {
     const train = (await plan({}, [`model.width=${width}`])).steps.filter((step) => step.kind === "train")[0];
     const resources = new Resources({}, 20, python, 16);
-    const places = expected.map(() => resources.acquire(train));
+    const places = expected.map(() => resources.acquire(KINDS, train));
     expect(places.map((place) => place?.gpu)).toEqual(expected);
     places[1]?.release();
-    expect(resources.acquire(train)?.gpu).toBe(1);
+    expect(resources.acquire(KINDS, train)?.gpu).toBe(1);
   }
 });

@@ -4,7 +4,7 @@ import type { ExperimentRecord } from "./records.ts";
 
 function part(label: string, varied: string[], settings: object, corpus = "corpus-a"): ExperimentRecord {
   const run = { name: `x/${label}/seed1`, cell: { axis: label }, seed: 1, settings, recipe: label, steps: { corpus } };
-  return { name: "x", axes: ["axis"], varied, runs: [run] } as unknown as ExperimentRecord;
+  return { name: "x", axes: ["axis"], baseline: {}, varied, runs: [run] } as unknown as ExperimentRecord;
 }
 
 const merge = (varied: string, ours: object, theirs: object, corpus?: string) =>
@@ -24,6 +24,12 @@ test.each<[string, object, object, string]>([
   ["segmentation", { decoding: { beam: 5 } }, { decoding: { beam: 1 } }, "decoding.beam 5"],
 ])("along %s, a difference off the axis is named", (varied, ours, theirs, named) => {
   expect(() => merge(varied, ours, theirs)).toThrow(named);
+});
+
+test("of two parts with one cell each, the first is the baseline, unless their corpora differ", () => {
+  const baselineWith = (corpus: string) =>
+    mergeRecords(part("a", ["corpus"], {}), part("b", ["corpus"], {}, corpus), String).baseline;
+  expect(["corpus-a", "corpus-b"].map(baselineWith)).toEqual([{ axis: "a" }, {}]);
 });
 
 test("another corpus is refused unless an axis varies it", () => {

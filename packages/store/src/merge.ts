@@ -68,8 +68,21 @@ export function mergeRecords(
   const names = new Set(known.runs.map((run) => run.name));
   return {
     ...known,
+    baseline: joinBaselines(known, other),
     varied: (known.varied ?? other.varied) && varied,
     runs: [...shared, ...other.runs.filter((run) => !names.has(run.name))],
+  };
+}
+
+/** A part with one label on an axis has no baseline there. If the other part brings a rival, that label becomes one. */
+function joinBaselines({ axes, baseline, runs }: ExperimentRecord, other: ExperimentRecord): Record<string, string> {
+  const [{ cell, steps }] = runs;
+  const hasRival = (axis: string): boolean =>
+    runs.every((run) => run.cell[axis] === cell[axis]) &&
+    other.runs.some((run) => run.cell[axis] !== cell[axis] && run.steps.corpus === steps.corpus);
+  return {
+    ...Object.fromEntries(axes.filter(hasRival).map((axis) => [axis, other.baseline[axis] ?? cell[axis]])),
+    ...baseline,
   };
 }
 
