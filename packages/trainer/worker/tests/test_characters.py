@@ -112,7 +112,7 @@ def test_a_heavier_regulariser_makes_features_discrete_without_freezing_them(tmp
             spelt_data,
             spec={"variant": LATENT | {"discreteness": weight}},
             maxEpochs=12,
-            batchWords=200,
+            batchWords=80,
         )
         results.append(run(folder)[-1]["result"])
     free, regularised = results

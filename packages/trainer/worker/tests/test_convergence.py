@@ -5,6 +5,7 @@ import pytest
 import torch
 
 from helpers import make_job, outcome, run, start
+from morphgrid_worker.task import Task
 from morphgrid_worker.training import convergence
 from morphgrid_worker.training.convergence import StoppingRule, expected_gain, next_validation
 from morphgrid_worker.translation.task import load_translator
@@ -95,7 +96,11 @@ def test_a_run_that_reaches_the_cap_is_still_improving(tmp_path, spelt_data, mon
         ({"maxEpochs": None, "tolerance": 60}, {"maxEpochs": 30, "tolerance": 0.01}),
     ],
 )
-def test_a_longer_run_goes_on_from_a_finished_one_and_ends_as_if_fresh(tmp_path, pooled_data, shorter, longer):
+def test_a_longer_run_goes_on_from_a_finished_one_and_ends_as_if_fresh(
+    tmp_path, pooled_data, monkeypatch, shorter, longer
+):
+    monkeypatch.setattr(convergence, "FEWEST_EPOCHS", 1)
+    monkeypatch.setattr(Task, "training_per_validation", 4)
     settings = {"dropout": 0.1, "wordDropout": 0.1}
     _, first = finish(tmp_path / "short", pooled_data, **settings, **shorter)
     finish(tmp_path / "fresh", pooled_data, **settings, **longer)
@@ -138,6 +143,15 @@ def test_patience_stops_early_and_the_weights_with_the_best_score_are_kept(tmp_p
     assert (result["stoppedEarly"], result["devScore"], len(losses)) == (True, 30, 4)
     assert result["devLoss"] == losses[1] > min(losses)
     assert torch.equal(load_translator(tmp_path / "model.safetensors")[0].embeddings, seen[1])
+
+
+def test_weights_from_before_a_loss_has_risen_are_not_kept(tmp_path, pooled_data):
+    training = start(make_job(tmp_path, pooled_data, maxEpochs=20))
+    training.task.balance.rising_epochs = 8
+    training.task.score = lambda *arguments: 1000 / training.progress.updates
+    result = training.run()
+    risen = [point["update"] for point in result["curve"] if point["epoch"] >= 8]
+    assert result["curve"][0]["update"] < result["bestUpdate"] == risen[0]
 
 
 @pytest.mark.parametrize("opposite", [True, False])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from helpers import lists, make_job, outcome, ragged, run, start
+from helpers import lists, make_job, outcome, ragged, run, start, wake_residuals
 from morphgrid_worker.data import END, START
 from morphgrid_worker.errors import Stopped
 from morphgrid_worker.job import DecodingSettings
@@ -49,6 +49,7 @@ def two_layers(tmp_path_factory):
 @approaches
 def test_which_parameters_each_loss_reaches(tmp_path, tagged_data, approach, sharing, architecture):
     training = start(tagged_job(tmp_path, tagged_data, approach, sharing, architecture=architecture))
+    wake_residuals(training.task.model)
     parameters = dict(training.task.model.named_parameters())
 
     def part_of(name):

@@ -162,7 +162,10 @@ class Training:
         self.catch_up()
         measures = self.measure_dev(self.learner.average)
         candidate = Candidate(measures, progress.updates, self.learner.average.to("cpu", copy=True))
-        ranked = sorted([*self.best, candidate], key=lambda each: merit(each.measures), reverse=True)
+        # Weights from while a loss was still rising are not of the model asked for, so later ones replace them.
+        risen = self.task.balance.rising_epochs * self.stream.updates_per_epoch
+        rivals = [each for each in self.best if each.updates >= risen]
+        ranked = sorted([*rivals, candidate], key=lambda each: merit(each.measures), reverse=True)
         self.best = ranked[: self.settings.average_checkpoints]
         point = {
             "update": progress.updates,
