@@ -6,7 +6,7 @@ import { marksOf, remarksOn } from "../marks.ts";
 import { EFFORT_COLUMNS, STILL_IMPROVING_NOTE } from "./runs.ts";
 import { fixed, type Table, type Value } from "./table.ts";
 
-const MARKS = { better: "↑", worse: "↓", ahead: "(↑)", behind: "(↓)", unclear: "", baseline: "" };
+const MARKS = { better: "↑", worse: "↓", ahead: "↗", behind: "↘", unclear: "", baseline: "" };
 
 /** One column's scores, of which the best on each test set is bold. A cell with missing runs cannot be the best. */
 function scoreColumn(rows: readonly (Comparison | undefined)[]): Value[] {
@@ -50,7 +50,7 @@ export function scoreTable({ series, groups }: Layout, byMetric: readonly Compar
       ...Object.values(meanEffort(rows)),
     ]),
     notes: [
-      `${what} over seeds. Bold is the best on its test set. ↑ is better than the baseline and ↓ worse, beyond the noise of seeds and test set.${all.some(isProvisional) ? " In brackets, it is only ahead or behind: one of the two has not converged." : ""}`,
+      `${what} over seeds. Bold is the best on its test set. ↑ is better than the baseline and ↓ worse, beyond the noise of seeds and test set.${all.some(isProvisional) ? " ↗ and ↘ are only ahead and behind: one of the two has not converged." : ""}`,
       `The best epoch is that of the weights chosen on dev.${groups.length > 0 ? " It and the parameters are means over the columns." : ""}`,
       ...(all.some((row) => row.stillImproving) ? [`† ${STILL_IMPROVING_NOTE}`] : []),
       ...new Set(

@@ -128,7 +128,13 @@ const LATEX_WORDS: Record<string, string> = {
   "*": "{*}",
 };
 
-const LATEX_MARKS: Record<string, string> = { "↑": "\\uparrow", "↓": "\\downarrow", "†": "\\dagger" };
+const LATEX_MARKS: Record<string, string> = {
+  "↑": "\\uparrow",
+  "↓": "\\downarrow",
+  "↗": "\\nearrow",
+  "↘": "\\searrow",
+  "†": "\\dagger",
+};
 
 /** Marks hang to the right of a number, so that the digits of a column line up. */
 function latexValue(text: string, value?: Value): string {
