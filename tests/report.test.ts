@@ -256,7 +256,7 @@ test("the LaTeX tables compile, and a figure's PDF is a page of its size", async
     reject: false,
   });
   expect(exitCode, stdout.slice(-1500)).toBe(0);
-  expect(read("paper/tables/scores.tex")).toMatch(/\\textbf\{\d+\.\d\d\}.*\\downarrow/s);
+  expect(read("paper/tables/scores.tex")).toMatch(/\\textbf\{\d+\.\d\d\}.*\\searrow/s);
   expect((await execa("pdfinfo", ["scores.pdf"], { cwd })).stdout).toMatch(/Pages: +1\n.*Page size: +45\d x/s);
 });
 
