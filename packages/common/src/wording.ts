@@ -23,3 +23,8 @@ export function suggest(typed: string, known: readonly string[]): string {
   const lowered = known.map((name) => name.toLowerCase());
   return `Did you mean "${known[lowered.indexOf(closest(typed.toLowerCase(), lowered))]}"?`;
 }
+
+/** A text as one word of a shell command. */
+export function shellQuote(text: string): string {
+  return `'${text.replaceAll("'", String.raw`'\''`)}'`;
+}

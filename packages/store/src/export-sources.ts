@@ -1,5 +1,5 @@
 import { basename, dirname, isAbsolute, join, relative } from "node:path";
-import { replaceOwnFiles } from "@morphgrid/common";
+import { replaceOwnFiles, shellQuote } from "@morphgrid/common";
 import { isPublicScript, publicText } from "./private.ts";
 import type { ExperimentRecord } from "./records.ts";
 
@@ -25,9 +25,8 @@ export function exportSources({ origin }: ExperimentRecord, folder: string): str
       if (files.get(name) !== text) notes.push(`In the copy of ${name}, secrets and paths are replaced by "…".`);
     }
   }
-  const quote = (word: string): string => `'${word.replaceAll("'", String.raw`'\''`)}'`;
-  const options = origin.overrides.map((override) => ` --set ${quote(publicText(override))}`).join("");
-  files.set("command.txt", `morphgrid run ${quote(basename(origin.file))}${options}\n`);
+  const options = origin.overrides.map((override) => ` --set ${shellQuote(publicText(override))}`).join("");
+  files.set("command.txt", `morphgrid run ${shellQuote(basename(origin.file))}${options}\n`);
   replaceOwnFiles(join(folder, SOURCES_FOLDER), files);
   return notes;
 }

@@ -21,13 +21,9 @@ function offAxisDifference(ours: RunRecord, theirs: RunRecord, varied: readonly 
   for (const group of COMPARED.filter((name) => !free.includes(name))) {
     const [here, there] = [ours, theirs].map((run) => new Map(leavesOf(publicValue(run.settings[group]), group)));
     // Another method or kind of model has other settings.
-    const isOtherKind = [...here.keys(), ...there.keys()].some(
-      (path) => /\.(method|kind)$/.test(path) && here.get(path) !== there.get(path),
-    );
-    const paths =
-      isOtherKind && touches(group)
-        ? [...here.keys()].filter((path) => there.has(path))
-        : [...here.keys(), ...there.keys()];
+    const all = [...here.keys(), ...there.keys()];
+    const isOtherKind = all.some((path) => /\.(method|kind)$/.test(path) && here.get(path) !== there.get(path));
+    const paths = isOtherKind && touches(group) ? all.filter((path) => here.has(path) && there.has(path)) : all;
     const path = paths.find((one) => !isVaried(one) && here.get(one) !== there.get(one));
     if (path)
       return `${path} ${here.get(path) ?? "not set"} in ${ours.name}, against ${there.get(path) ?? "not set"} in ${theirs.name}`;
@@ -59,7 +55,7 @@ export function mergeRecords(
     const twin = cells.get(cellOf(run));
     if (twin && twin.recipe !== run.recipe)
       throw new InputError(onClash(offAxisDifference(twin, run, []) ?? `other settings or data for ${run.name}`));
-    const difference = twin ? undefined : known.runs[0] && offAxisDifference(known.runs[0], run, varied);
+    const difference = twin ? undefined : offAxisDifference(known.runs[0], run, varied);
     if (difference) throw new InputError(onClash(difference));
   }
   // One part may have analyses or metrics that the other lacks.

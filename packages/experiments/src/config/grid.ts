@@ -67,10 +67,15 @@ export function readAxes(file: YamlFile, { grid }: Outline): Axis[] {
   return axes;
 }
 
-/** What the axes give values to. A method's name stands for its whole group, since its defaults come with it. */
+/** A method's name stands for its whole group, since its defaults come with it. */
+function settingAt(path: Path): string {
+  return path.join(".").replace(/\.method$/, "");
+}
+
+/** What the axes give values to. */
 export function variedSettings(axes: readonly Axis[]): string[] {
   const paths = axes.flatMap(({ choices }) => choices.flatMap(({ value }) => leavesOf(value)));
-  return [...new Set(paths.map((path) => path.join(".").replace(/\.method$/, "")))].sort();
+  return [...new Set(paths.map(settingAt))].sort();
 }
 
 /** Two axes that set one key would give cells whose labels differ and whose settings do not. */
@@ -78,7 +83,7 @@ export function checkOverlap(axes: readonly Axis[], choices: readonly Choice[]):
   const setters = new Map<string, string>();
   for (const [i, { value, where }] of choices.entries()) {
     for (const path of leavesOf(value)) {
-      const key = path.join(".").replace(/\.method$/, "");
+      const key = settingAt(path);
       const other = setters.get(key);
       if (other)
         throw new InputError(

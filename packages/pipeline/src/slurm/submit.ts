@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync } from "node:fs";
-import { describeError, InputError, shippedPath, writeJson } from "@morphgrid/common";
+import { describeError, InputError, shellQuote, shippedPath, writeJson } from "@morphgrid/common";
 import type { Store } from "@morphgrid/store";
 import { hasTrait, needsWorker } from "../kinds.ts";
 import type { RunContext, WorkerSettings } from "../runtime.ts";
@@ -29,10 +29,6 @@ const WARNING_SECONDS = 60;
 
 export function jobLog(store: Store, name: string): string {
   return store.path("slurm", `${name}.log`);
-}
-
-function shellQuote(text: string): string {
-  return `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
 
 /** Submits steps as one job, to start when the jobs of their inputs have succeeded. */
