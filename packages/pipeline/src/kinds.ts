@@ -14,7 +14,13 @@ export function versionOf(kinds: Catalogue, kind: string, settings: unknown): nu
 }
 
 export function stepKey(kinds: Catalogue, kind: string, settings: unknown, inputs: Record<string, string>): string {
-  return `${kind}-${sha256(canonicalJson({ kind, version: versionOf(kinds, kind, settings), settings, inputs })).slice(0, 20)}`;
+  const named = {
+    kind,
+    version: versionOf(kinds, kind, settings),
+    settings,
+    inputs: kinds[kind].byContent ? {} : inputs,
+  };
+  return `${kind}-${sha256(canonicalJson(named)).slice(0, 20)}`;
 }
 
 export function needsWorker(kinds: Catalogue, { kind, settings }: Step): boolean {

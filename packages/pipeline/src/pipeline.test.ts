@@ -11,6 +11,7 @@ import { stepsNeededFor } from "./pending.ts";
 import { Planner } from "./planner.ts";
 import { groupIntoJobs } from "./slurm/grouping.ts";
 import type { Step, WorkerKind } from "./step.ts";
+import { Waves } from "./waves.ts";
 
 type Sum = WorkerKind<{ add: number; fault?: string }, Record<string, string>, []>;
 
@@ -30,6 +31,7 @@ const sum: Sum = {
 const KINDS = {
   sum,
   large: { ...sum, fillsGpu: () => true },
+  copy: { ...sum, byContent: true },
   run: { ...sum, sharesJob: () => true },
   follow: { ...sum, joins: ({ after }) => after } as Sum,
 } as Catalogue;
@@ -48,6 +50,7 @@ function start() {
   const context = { runtime, store, signal: new AbortController().signal, observe: () => {} };
   return {
     store,
+    context,
     steps,
     add: (kind: string, settings: object, inputs = {}, label = "") =>
       planner.add(kind, label, settings, inputs) as string,
@@ -100,6 +103,53 @@ test("a failure blocks only what depends on it, and a stop is no failure", async
   const outcomes = new Map(await run());
   expect(keys.map((key) => outcomes.get(key)?.status)).toEqual(["failed", "stopped", "blocked", "stopped", "ran"]);
   expect([broken, stopped].map((key) => store.workspace(key).read("failure")?.message)).toEqual(["no luck", undefined]);
+});
+
+test("a step that goes by its content has one key, wherever it reads that", () => {
+  const { add } = start();
+  const [a, b] = [1, 2].map((number) => add("sum", { add: number }));
+  expect(add("copy", { add: 0 }, { a })).toBe(add("copy", { add: 0 }, { a: b }));
+  expect(add("copy", { add: 1 }, { a })).not.toBe(add("copy", { add: 0 }, { a }));
+});
+
+/** Each wave doubles the value of the one before, until that is 8 or more. A last step adds 100. */
+function doubling(faultAt?: number) {
+  const { store, context } = start();
+  function plan() {
+    const planner = new Planner(KINDS, new Map(), (key) => store.manifest(key));
+    let [last, value] = [planner.add("sum", "", { add: 1 }, {}) as string, 0];
+    while (true) {
+      value = planner.consult("whether to double", [last])?.[0].facts.value as number;
+      if (!(value < 8)) break;
+      last = planner.add("sum", "", { add: value, fault: value === faultAt ? "no luck" : undefined }, { last });
+    }
+    const result = planner.assuming(value, () => planner.add("sum", "", { add: 100 }, { last }));
+    return { ...planner.graph([result]), result };
+  }
+  const waves = new Waves(plan, ({ steps, result }) => stepsNeededFor([result], steps, store), context.signal);
+  const sizes: number[] = [];
+  const run = () =>
+    waves.run((steps) => {
+      sizes.push(steps.length);
+      return executeLocally(steps, context, new Resources({}, 1));
+    });
+  return { store, waves, sizes, run };
+}
+
+test("waves go on until nothing is open, and never run a provisional step", async () => {
+  const { store, waves, sizes, run } = doubling();
+  expect(waves.plan.open).toEqual([{ question: "whether to double", waitsFor: [waves.plan.steps[0].key] }]);
+  await run();
+  expect([store.manifest(waves.plan.result)?.facts.value, waves.plan.open, sizes]).toEqual([108, [], [1, 1, 1, 1, 1]]);
+  expect(waves.count()).toMatchObject({ total: 5, ran: 5 });
+  expect(store.keys("steps")).toHaveLength(5);
+});
+
+test("a failure leaves its decision open, and is not tried again", async () => {
+  const { waves, sizes, run } = doubling(2);
+  await run();
+  expect([waves.plan.open.length, sizes]).toEqual([1, [1, 1, 1]]);
+  expect(waves.count()).toMatchObject({ total: 4, ran: 2, failed: 1, blocked: 1 });
 });
 
 test("small steps share a GPU, and a large one waits for a whole card", () => {

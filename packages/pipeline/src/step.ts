@@ -9,7 +9,7 @@ export type Key<Kind extends string> = string & { readonly [kind]: Kind };
 /** What a kind of step reads: for each role, the key of a step. */
 export type Inputs = Record<string, string | undefined>;
 
-/** One piece of work, as plain data. Its key is known before anything runs. */
+/** One piece of work, as plain data. Its key is known before it runs. */
 export interface Step<Settings = Record<string, unknown>> {
   key: string;
   kind: string;
@@ -20,6 +20,8 @@ export interface Step<Settings = Record<string, unknown>> {
   label: string;
   /** Where the user's files are, by their hashes. This is not part of the key. */
   paths?: Record<string, string>;
+  /** It only shows what will follow an open decision, and never runs. Its key is that of no real step. */
+  provisional?: true;
 }
 
 /** The folder of each input. */
@@ -50,6 +52,10 @@ interface Traits<Settings, Roles> extends Versioned {
   method?(settings: Settings): Versioned | undefined;
   /** Whether its files are results to export, as opposed to corpus text or weights. */
   portable: boolean;
+  /** Whether its settings name the content of all that it reads. Its inputs then only say where, and are not in its key. */
+  byContent?: true;
+  /** Whether its end is not worth a line on the screen. */
+  isQuiet?(settings: Settings): boolean;
   /** Files that the step is whole without, and that its manifest so leaves out. */
   spareFiles?: readonly string[];
   /** Whether it is a quick reading of the user's input. That goes first and on this machine, so that a fault shows at once. */

@@ -35,7 +35,13 @@ export async function attemptStep(step: Step, claim: Claim, context: RunContext,
     const seconds = (performance.now() - started) / 1000;
     workspace.log(result.summary ? `done: ${result.summary}` : "done");
     await publishStep(context, step, out, { seconds, ...result });
-    observe({ type: "finished", step, seconds, summary: result.summary });
+    observe({
+      type: "finished",
+      step,
+      seconds,
+      summary: result.summary,
+      quiet: context.runtime.kinds[step.kind].isQuiet?.(step.settings),
+    });
     return { status: "ran" };
   } catch (error) {
     // The step has its files if a process that took us for dead has finished it.

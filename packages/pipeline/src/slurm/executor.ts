@@ -6,16 +6,16 @@ import type { RunContext } from "../runtime.ts";
 import type { Step } from "../step.ts";
 import { cancelJobs, clustersIn, isQueueFull, readQueue } from "./commands.ts";
 import { groupIntoJobs } from "./grouping.ts";
-import { changeOwners, type Review, reviewJobs } from "./review.ts";
+import { changeOwners, LAG_POLLS, type Review, reviewJobs } from "./review.ts";
 import { type Submitter, submitSteps } from "./submit.ts";
 
-/** With the default polling, a minute: as long as NFS may hide a new folder. */
-const LAG_POLLS = 6;
 const MAX_SILENT_POLLS = 60;
 
 /** Submits every step at once, with dependencies, so that the jobs need nobody to watch them. */
 export class SlurmExecutor {
   readonly outcomes: Outcomes = new Map();
+  /** The ids of the jobs that these steps have had. */
+  readonly jobs = new Set<string>();
   readonly #started = new Set<string>();
   readonly #lagging = new Map<string, number>();
   /** Steps that wait for room in the queue. */
@@ -66,7 +66,8 @@ export class SlurmExecutor {
     const { store, observe } = this.context;
     const review = await this.#review(this.steps, 3);
     if (!review) return;
-    for (const key of review.active.keys()) {
+    for (const [key, { id }] of review.active) {
+      if (/^\d+$/.test(id)) this.jobs.add(id);
       changeOwners(store, key, (owners) => [...owners, this.submitter.experiment]);
       this.outcomes.set(key, { status: "submitted" });
     }
@@ -93,7 +94,7 @@ export class SlurmExecutor {
     for (const [i, job] of jobs.entries()) {
       try {
         if (!signal.aborted) {
-          await submitSteps(this.context, job, this.submitter);
+          this.jobs.add(await submitSteps(this.context, job, this.submitter));
           for (const { key } of job) this.outcomes.set(key, { status: "submitted" });
           continue;
         }

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { describeError, readJson } from "@morphgrid/common";
+import { describeError } from "@morphgrid/common";
 import { needsWorker, resumes } from "../kinds.ts";
 import { executeLocally } from "../local/executor.ts";
 import { Resources } from "../local/resources.ts";
@@ -11,14 +11,13 @@ import type { JobFile } from "./submit.ts";
  * What runs inside a Slurm job. It writes only its own steps' folders, never the database.
  * Returns whether all its steps are done.
  */
-export async function runSlurmJob(file: string, { runtime, store, signal, observe }: RunContext): Promise<boolean> {
-  const job = readJson<JobFile>(file);
+export async function runSlurmJob(job: JobFile, { runtime, store, signal, observe }: RunContext): Promise<boolean> {
   const { runs } = job;
   const started = Date.now();
   const timeUp = new AbortController();
   process.on("SIGUSR2", () => timeUp.abort());
   const steps = job.steps.filter((step) => !store.hasFiles(step.key));
-  observe({ type: "planned", steps, total: steps.length });
+  observe({ type: "planned", steps });
 
   const python =
     steps.some((step) => needsWorker(runtime.kinds, step)) && job.device === "cuda"

@@ -26,6 +26,8 @@ const HOPELESS_IN_PARTITION =
   /^(Partition(TimeLimit|NodeLimit|Config)|BadConstraints|InvalidQOS|(QOS|Assoc)(Max\w+PerJob\w*|Min\w+))/;
 /** How long a job may be missing from the queue because sbatch has not answered yet. */
 const SUBMITTING_MS = 130_000;
+/** With the default polling, a minute: as long as NFS may hide a new folder. */
+export const LAG_POLLS = 6;
 
 export interface Review {
   /** The entry of each step's job, where that job goes on. */

@@ -31,26 +31,42 @@ export function jobLog(store: Store, name: string): string {
   return store.path("slurm", `${name}.log`);
 }
 
-/** Submits steps as one job, to start when the jobs of their inputs have succeeded. */
-export async function submitSteps(
+/** Submits steps as one job, to start when the jobs of their inputs have succeeded. Gives its id. */
+export function submitSteps(
   { runtime: { kinds }, store }: RunContext,
   steps: Step[],
-  { experiment, profile, worker }: Submitter,
-): Promise<void> {
+  submitter: Submitter,
+): Promise<string> {
+  const { profile, worker } = submitter;
   const forWorker = steps.some((step) => needsWorker(kinds, step));
-  const name = `morphgrid-${steps[0].key}-${randomUUID().slice(0, 8)}`;
-  const file = store.path("slurm", `${name}.json`);
   const runs = Math.max(1, steps.filter((step) => hasTrait(kinds, step, "sharesJob")).length);
   const threads = Math.max(1, Math.floor((profile.cpus ?? 1) / profile.runsPerJob));
   const job: JobFile = { steps, runs, threads, device: profile.gpus > 0 ? "cuda" : "cpu", worker };
-  mkdirSync(store.path("slurm"), { recursive: true });
-  writeJson(file, job);
-
   const own = new Set(steps.map(({ key }) => key));
   const inputs = steps
     .flatMap((step) => Object.values(step.inputs))
     .filter((key) => !own.has(key) && !store.hasFiles(key));
   const after = new Set(inputs.flatMap((key) => store.workspace(key).read("submission")?.id ?? []));
+  return submitJobFile(store, submitter, [...own], job, [
+    // Node keeps SIGUSR1 for its debugger.
+    `--signal=B:USR2@${WARNING_SECONDS}`,
+    ...(after.size > 0 ? [`--dependency=afterok:${[...after].join(":")}`, "--kill-on-invalid-dep=yes"] : []),
+    ...resourceOptions(profile, forWorker),
+  ]);
+}
+
+/** Submits a job that runs morphgrid on a file with this content, and notes it in the workspaces of `keys`. */
+export async function submitJobFile(
+  store: Store,
+  { experiment, profile }: Submitter,
+  keys: readonly string[],
+  content: object,
+  request: readonly string[],
+): Promise<string> {
+  const name = `morphgrid-${keys[0]}-${randomUUID().slice(0, 8)}`;
+  const file = store.path("slurm", `${name}.json`);
+  mkdirSync(store.path("slurm"), { recursive: true });
+  writeJson(file, { ...content, name });
   const options = [
     `--job-name=${name}`,
     `--chdir=${store.root}`,
@@ -59,10 +75,7 @@ export async function submitSteps(
     "--nodes=1",
     "--ntasks=1",
     "--requeue",
-    // Node keeps SIGUSR1 for its debugger.
-    `--signal=B:USR2@${WARNING_SECONDS}`,
-    ...(after.size > 0 ? [`--dependency=afterok:${[...after].join(":")}`, "--kill-on-invalid-dep=yes"] : []),
-    ...resourceOptions(profile, forWorker),
+    ...request,
   ];
   const command = [process.execPath, shippedPath("bin", "morphgrid.js"), "slurm-job", file, "--store", store.root];
   const script = ["#!/bin/bash", "set -e", ...profile.setup, `exec ${command.map(shellQuote).join(" ")}`, ""].join(
@@ -70,7 +83,7 @@ export async function submitSteps(
   );
 
   // The name is noted first, so that the job is found even if we are killed before sbatch answers.
-  const workspaces = steps.map((step) => store.workspace(step.key));
+  const workspaces = keys.map((key) => store.workspace(key));
   const submitted = Date.now();
   function note(job: Partial<JobId>): void {
     for (const [position, workspace] of workspaces.entries()) {
@@ -80,7 +93,9 @@ export async function submitSteps(
   for (const workspace of workspaces) workspace.clear("failure");
   note({ cluster: clustersIn(options) });
   try {
-    note(await submitJob(options, script));
+    const job = await submitJob(options, script);
+    note(job);
+    return job.id;
   } catch (error) {
     for (const workspace of workspaces) workspace.clear("submission");
     throw error instanceof InputError ? error : new Error(`sbatch refused the job: ${describeError(error)}`);
