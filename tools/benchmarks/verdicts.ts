@@ -1,18 +1,52 @@
-// Prints the error rates and the power of `compare`, as the table in docs/statistics.md.
-import { type Scenario, shareOfVerdicts } from "../simulation.ts";
+// Prints the error rates and the power of verdicts, as the tables in docs/statistics.md.
+import type { Random } from "@morphgrid/common";
+import { simulateTuning } from "../simulate-tuning.ts";
+import { normal, type Scenario, simulate } from "../simulation.ts";
 
-const ROWS: [string, Omit<Scenario, "testDeviation">][] = [
-  ["Equal systems, 2 seeds", { seeds: 2 }],
-  ["Equal systems, 3 seeds", { seeds: 3 }],
-  ["Equal systems, 5 seeds", { seeds: 5 }],
-  ["Equal, 2 seeds, half the seed variance from single sentences", { seeds: 2, interaction: 0.5 }],
-  ["Equal, 3 seeds, one system's seeds vary 3 times as much", { seeds: 3, imbalance: 3 }],
-  ["Equal, 2 seeds, one system's seeds vary 3 times as much", { seeds: 2, imbalance: 3 }],
-  ["Equal, 3 seeds, one of 5 comparisons (aim: 1%)", { seeds: 3, comparisons: 5 }],
-  ["A gap of 4 seed deviations, 3 seeds", { seeds: 3, gap: 4 }],
+const EXPERIMENTS = 4000;
+const OPEN = { min: 3, max: 8 };
+const CONDITIONS: Partial<Scenario>[] = [
+  {},
+  { noisy: 0 },
+  { noisy: 1 },
+  { noisy: 0, testDeviation: 0.7 },
+  { testDeviation: 0.7, interaction: 0.4 },
+  { testDeviation: 1, documents: "named" },
+  { testDeviation: 3, documents: "named" },
 ];
 
-for (const [name, scenario] of ROWS) {
-  const shares = [0, 0.5, 1].map((testDeviation) => shareOfVerdicts({ ...scenario, testDeviation }));
-  console.log(`| ${name} | ${shares.map((share) => `${(100 * share).toFixed(1)}%`).join(" | ")} |`);
+const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
+const row = (...values: unknown[]): void => console.log(`| ${values.join(" | ")} |`);
+
+console.log("The worst condition's false winners and false equivalences, for 2, 5 and 15 cells");
+for (const seeds of [2, 3, 5, OPEN]) {
+  const rates = [2, 5, 15].map((cells) => {
+    const worst = (gap: number, rate: "falseWinner" | "falseEquivalent"): number =>
+      Math.max(
+        ...CONDITIONS.map(
+          (own) => simulate({ gaps: Array(cells - 1).fill(gap), margin: gap || 2.7, seeds, ...own }, EXPERIMENTS)[rate],
+        ),
+      );
+    return `${percent(worst(0, "falseWinner"))}, ${percent(Math.max(worst(2.7, "falseEquivalent"), worst(6, "falseEquivalent")))}`;
+  });
+  row(seeds === OPEN ? "3 to 8" : seeds, ...rates);
 }
+const ignored = simulate({ gaps: [0], seeds: 3, testDeviation: 3, documents: "ignored" }, EXPERIMENTS);
+console.log(`With documents that are not named: ${percent(ignored.falseWinner)} false winners`);
+
+// The shipped studies have a seed deviation of about 0.4 points, so this is a margin of 1 and gaps of about ±1.5.
+const STUDY = { testDeviation: 0.35, interaction: 0.35, margin: 2.5 };
+const GAPS: Record<string, Scenario["gaps"]> = {
+  "Five cells, with gaps as in the studies": (random: Random) => Array.from({ length: 4 }, () => 3.75 * normal(random)),
+  "Two cells, 2 deviations apart": [2],
+  "Two cells, 3 deviations apart": [3],
+  "Two equal cells": [0],
+};
+console.log("Right verdicts, true differences found, and seeds a cell: with 3 seeds, 8, 3 to 8, and 3 to 12");
+for (const [name, gaps] of Object.entries(GAPS)) {
+  const rates = [3, 8, OPEN, { min: 3, max: 12 }].map((seeds) => simulate({ ...STUDY, gaps, seeds }, EXPERIMENTS));
+  row(name, ...rates.map(({ settled, power, seeds }) => `${percent(settled)}, ${percent(power)}, ${seeds.toFixed(1)}`));
+}
+
+const { cost, regret } = simulateTuning(EXPERIMENTS);
+console.log(`Tuning over 8 values costs ${percent(cost)} of 8 full runs, and loses ${regret.toFixed(2)} points`);

@@ -3,6 +3,10 @@ declare module "jstat" {
     cdf(x: number, degrees: number): number;
     inv(probability: number, degrees: number): number;
   }
-  const jStat: { studentt: Distribution; chisquare: Distribution; inv(matrix: number[][]): number[][] };
+  interface Normal {
+    cdf(x: number, mean: number, deviation: number): number;
+    inv(probability: number, mean: number, deviation: number): number;
+  }
+  const jStat: { normal: Normal; studentt: Distribution; chisquare: Distribution; inv(matrix: number[][]): number[][] };
   export default jStat;
 }

@@ -75,11 +75,18 @@ const commandSchema = z.strictObject({
 
 export type MetricCommand = z.infer<typeof commandSchema>;
 
+export const marginSchema = z
+  .number()
+  .positive()
+  .optional()
+  .describe("The largest difference that counts as equivalent: 1 point by default, and none for a command's metric");
+
 export const scoringSchema = z
   .strictObject({
     metric: metricName
       .default("chrf++")
       .describe(`The metric that decides verdicts: ${BUILT_IN_HELP}; or one of commands`),
+    margin: marginSchema,
     tokenize: z.enum(TOKENIZER_NAMES).describe("BLEU's tokeniser; by default it suits the target language").optional(),
     more: z.array(metricName).describe("Further metrics, such as ter and chrf3").optional(),
     commands: z.record(z.string(), commandSchema).describe("Metrics of your own, by name").optional(),

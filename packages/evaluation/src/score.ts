@@ -1,7 +1,7 @@
 import { mapValues, morphgridVersion } from "@morphgrid/common";
-import { pairedBootstrap } from "./bootstrap.ts";
 import { type Metric, type ScoringSettings, type SentenceCounts, sumCounts } from "./metric.ts";
 import { METRICS, type MetricName } from "./metrics.ts";
+import { pairedBootstrap } from "./statistics/bootstrap.ts";
 
 export interface Score {
   value: number;

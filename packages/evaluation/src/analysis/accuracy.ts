@@ -11,6 +11,14 @@ export interface WordGroup {
   right: number;
 }
 
+/** A class of errors or a group of words, in each of some runs of neighbouring sentences. Resampling those gives intervals. */
+export interface BlockCounts {
+  by: "errors" | WordGroup["by"];
+  group: string;
+  hits: number[];
+  words: number[];
+}
+
 export interface WordFacts {
   frequency?: number;
   morphemes?: number;
@@ -51,6 +59,10 @@ export class AccuracyTally {
     const synthesis = (morphemes ?? 0) >= MOST_MORPHEMES ? `${MOST_MORPHEMES}+` : morphemes?.toString();
     this.#count("synthesis", synthesis, ["all", pos, band], right);
     this.#count("fusion", fusion?.toFixed(2), ["all", band], right);
+  }
+
+  find(by: WordGroup["by"], group: string, within: string): WordGroup | undefined {
+    return this.#groups.get(`${by}\t${group}\t${within}`);
   }
 
   get groups(): WordGroup[] {

@@ -5,7 +5,7 @@ import { type ScoringSettings, sumCounts } from "../metric.ts";
 import { METRICS, type MetricName } from "../metrics.ts";
 import { type Score, scoreSystem } from "../score.ts";
 import { type Regression, regress } from "../typology/regression.ts";
-import { AccuracyTally, type WordFacts, type WordGroup } from "./accuracy.ts";
+import { AccuracyTally, type BlockCounts, type WordFacts, type WordGroup } from "./accuracy.ts";
 import { classifyErrors, ERROR_CLASSES, type ErrorClass } from "./errors.ts";
 import { type Word, wordsToAnalyse } from "./words.ts";
 
@@ -32,6 +32,7 @@ export interface OutputAnalysis {
   /** By the words in the reference. */
   lengths: (Record<MetricName, number> & { group: string; sentences: number })[];
   accuracy: WordGroup[];
+  blocks?: BlockCounts[];
   /** Output words that are in no list, if there is a list. */
   unlisted?: { words: number; examples: string[] };
   /** Means over the references: morphemes a word, and the fusion of the words that have one. */
@@ -44,6 +45,7 @@ const LENGTHS = Object.entries({ "1–4": 0, "5–7": 5, "8–11": 8, "12–19":
 export const LENGTH_BANDS = LENGTHS.map(([name]) => name);
 const MAX_WORDS = 2000;
 const EXAMPLES = 20;
+const BLOCKS = 32;
 
 function scoresByLength(references: readonly Word[][], scores: Record<MetricName, Score>): OutputAnalysis["lengths"] {
   const bands = groupBy(references.keys(), (i) => LENGTHS.findLast(([, from]) => references[i].length >= from)?.[0]);
@@ -100,6 +102,31 @@ function typology(facts: readonly WordFacts[][], { counts }: Score): Pick<Output
   };
 }
 
+interface Block extends Pick<OutputAnalysis, "errors" | "referenceWords" | "outputWords"> {
+  tally: AccuracyTally;
+}
+
+function newBlock(): Block {
+  const errors = Object.fromEntries(ERROR_CLASSES.map((name) => [name, 0])) as Block["errors"];
+  return { errors, referenceWords: 0, outputWords: 0, tally: new AccuracyTally() };
+}
+
+/** Features are left out: there are so many that correcting for them would hide all else. */
+function countByBlock(blocks: readonly Block[], groups: readonly WordGroup[]): BlockCounts[] {
+  const ofErrors = ERROR_CLASSES.map((group) => ({
+    by: "errors" as const,
+    group,
+    hits: blocks.map(({ errors }) => errors[group]),
+    words: blocks.map((block) => (group === "extra" ? block.outputWords : block.referenceWords)),
+  }));
+  const ofWords = groups.flatMap(({ by, group, within }) => {
+    if (within !== "all" || by === "feature") return [];
+    const own = blocks.map(({ tally }) => tally.find(by, group, within));
+    return { by, group, hits: own.map((one) => one?.right ?? 0), words: own.map((one) => one?.words ?? 0) };
+  });
+  return [...ofErrors, ...ofWords];
+}
+
 /** Looks at one system's output beside one reference. Case and punctuation count only in the scores. */
 export function analyseOutput(
   outputSentences: readonly AnnotatedSentence[],
@@ -119,24 +146,30 @@ export function analyseOutput(
     })),
   );
   const lines = [...references.keys()].filter((i) => Math.max(references[i].length, outputs[i].length) <= MAX_WORDS);
-  const errors = Object.fromEntries(ERROR_CLASSES.map((name) => [name, 0])) as OutputAnalysis["errors"];
   const tally = new AccuracyTally();
+  const size = Math.min(BLOCKS, references.length);
+  const blocks = Array.from({ length: size }, newBlock);
   for (const line of lines) {
+    const block = blocks[Math.floor((line * size) / references.length)];
     const found = classifyErrors(references[line], outputs[line]);
-    errors.extra += found.output.filter((error) => error === "extra").length;
+    block.outputWords += outputs[line].length;
+    block.referenceWords += references[line].length;
+    block.errors.extra += found.output.filter((error) => error === "extra").length;
     for (const [i, error] of found.reference.entries()) {
-      if (error) errors[error]++;
-      tally.add(references[line][i], facts[line][i], !error || error === "reordering");
+      if (error) block.errors[error]++;
+      for (const own of [tally, block.tally])
+        own.add(references[line][i], facts[line][i], !error || error === "reordering");
     }
   }
   return {
-    referenceWords: sum(lines.map((i) => references[i].length)),
-    outputWords: sum(lines.map((i) => outputs[i].length)),
+    referenceWords: sum(blocks.map((block) => block.referenceWords)),
+    outputWords: sum(blocks.map((block) => block.outputWords)),
     lemmatised: referenceSentences.some(({ analyses }) => analyses),
-    errors,
+    errors: mapValues(blocks[0].errors, (_, name) => sum(blocks.map(({ errors }) => errors[name]))),
     skipped: references.length - lines.length,
     lengths: scoresByLength(references, scores),
     accuracy: tally.groups,
+    blocks: countByBlock(blocks, tally.groups),
     unlisted: findUnlisted(
       lines.flatMap((i) => outputs[i]),
       references.flat(),

@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { ROOT, sharedData } from "../../../../tests/support/files.ts";
 import { python } from "../../../../tests/support/python.ts";
-import { pearson, spearman } from "../correlation.ts";
+import { pearson, spearman } from "../statistics/correlation.ts";
 import { endingFinder, fusionRulesSchema } from "./fusion.ts";
 import { regress } from "./regression.ts";
 import { countMorphemes } from "./synthesis.ts";

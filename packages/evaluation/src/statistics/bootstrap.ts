@@ -1,5 +1,5 @@
 import { mean } from "@morphgrid/common";
-import { type Metric, type SentenceCounts, sumCounts } from "./metric.ts";
+import { type Metric, type SentenceCounts, sumCounts } from "../metric.ts";
 import { sacrebleuWords } from "./pcg.ts";
 
 const RESAMPLES = 1000;
