@@ -49,7 +49,7 @@ test("asking for a GPU where there is none is an error", async () => {
 
 test("a dry run needs no corpus, and writes nothing", async () => {
   const project = toyProject({ corpus: { ...TOY.corpus, train: "later.tsv" } });
-  expect((await json(project, "run toy.yaml --dry-run")).steps).toMatchObject({ total: 8, pending: 8 });
+  expect((await json(project, "run toy.yaml --dry-run")).steps).toMatchObject({ total: 17, pending: 17 });
   expect(existsSync(join(project, ".morphgrid"))).toBe(false);
 });
 

@@ -34,7 +34,7 @@ test("a short budget is behind, and taking it away goes on to convergence and to
 
   const fresh = toyProject(STUDY);
   await morphgrid(fresh, `run toy.yaml ${CONVERGE} --set segmentation=bpe --set seed=1`);
-  expect(Object.keys(products(fresh))).toHaveLength(2);
+  expect(Object.keys(products(fresh))).toHaveLength(3);
   expect(products(project)).toMatchObject(products(fresh));
 });
 

@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { seededRandom } from "@morphgrid/common";
-import { exportArchive, type RunRecord, resultKeys } from "@morphgrid/store";
+import { hashCorpora, loadExperiment, planInStore } from "@morphgrid/experiments";
+import { exportArchive, Store } from "@morphgrid/store";
 import { expect, test } from "vitest";
 import { json, morphgrid, stepFolders, TOY, toyProject } from "./support/cli.ts";
 import { folderWith, ROOT, sharedData } from "./support/files.ts";
@@ -113,22 +114,21 @@ test("an aligner trained on Tatoeba links new Finnish and English words", async 
   expect(blank).toBe("");
 });
 
-test("shipped studies find their corpora through MORPHGRID_DATA or say where to get them, and their results are current or of an earlier model", async (context) => {
+test("shipped studies find their corpora through MORPHGRID_DATA or say where to get them, and their results are of those very files", async (context) => {
   const missing = await morphgrid(folderWith(), "run finnish-segmentation", { env: { MORPHGRID_DATA: "" } });
   expect([missing.exitCode, missing.stderr]).toEqual([2, expect.stringMatching(/Set MORPHGRID_DATA.*manythings/)]);
   for (const study of readdirSync(join(ROOT, "results"))) {
     const { record, manifest } = exportArchive(join(ROOT, "results", study));
-    const env = { MORPHGRID_DATA: sharedData(context, "") };
-    const { cells } = await json(folderWith(), `run ${study} --dry-run`, { env });
-    const planned = cells.flatMap(({ steps }: { steps: { key: string }[] }) => steps.map(({ key }) => key));
-    // docs/studies.md says which were trained by version 0.1.0. Their corpora, at least, are still the files' own.
-    const keysOf = (run: RunRecord) =>
-      manifest(run.steps.train)?.version === 1 ? [run.steps.corpus] : resultKeys(run);
-    const finished = record.runs.filter(({ steps }) => manifest(steps.score)).flatMap(keysOf);
-    // The examples of reinflection are themselves prepared otherwise now.
-    const stale = finished.filter(
-      (key) => !planned.includes(key) && !(study === "reinflection" && manifest(key)?.version === 1),
+    process.env.MORPHGRID_DATA = sharedData(context, "");
+    const experiment = await loadExperiment(join(ROOT, "experiments", `${study}.yaml`));
+    const plan = planInStore(new Store(folderWith()), experiment, await hashCorpora(experiment));
+    const inputsOf = (settings: unknown) => [...new Set(JSON.stringify(settings).match(/[0-9a-f]{64}/g))].sort();
+    const planned = new Map(
+      plan.record.runs.map((run) => [run.name, plan.steps.find(({ key }) => key === run.steps.corpus)]),
     );
-    expect([study, finished.length > 0, stale]).toEqual([study, true, []]);
+    const finished = record.runs.filter(({ steps }) => manifest(steps.score));
+    expect(finished.length, study).toBeGreaterThan(0);
+    for (const { name, steps } of finished)
+      expect(inputsOf(manifest(steps.corpus)?.settings), name).toEqual(inputsOf(planned.get(name)?.settings));
   }
 });

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { json, morphgrid, stepFolders, TOY, toyProject } from "./support/cli.ts";
+import { json, morphgrid, stepFolders, TOY, testOutputs, toyProject } from "./support/cli.ts";
 
 const CASES = { "": "nom", ssa: "ine", sta: "ela", lla: "ade", n: "gen" };
 const FILES = {
@@ -28,8 +28,7 @@ test("stems and segments are cells with the same batches, and generators share t
     (step) => JSON.parse(readFileSync(join(step, "result.json"), "utf8")).updates,
   );
   expect(updates).toEqual(Array(3).fill(updates[0]));
-  for (const step of stepFolders(project, "generate"))
-    expect(readFileSync(join(step, "test.txt"), "utf8")).toMatch(/^(?:[a-zä,. ]+\n){60}$/);
+  for (const text of testOutputs(project, "generate")) expect(text).toMatch(/^(?:[a-zä,. ]+\n){60}$/);
   const [, loglinear, crf] = await json(project, "results toy");
   expect(loglinear["chrf++"]).toBeGreaterThan(crf["chrf++"]);
   expect(readFileSync(report, "utf8")).toContain("Generation alone");

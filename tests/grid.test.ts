@@ -23,9 +23,9 @@ function copyOfFinished(): string {
 beforeAll(async () => {
   finished = toyProject(STUDY);
   expect((await json(finished, "run toy.yaml --threads 1")).steps).toMatchObject({
-    total: 22,
+    total: 40,
     cached: 0,
-    ran: 22,
+    ran: 40,
     failed: 0,
   });
 });
@@ -85,7 +85,7 @@ test("touching files and editing comments reruns nothing, even without Python; c
   writeFileSync(file, `# A comment\n${readFileSync(file)}`);
   utimesSync(corpus, 1, 1);
   const again = await json(project, "run toy.yaml", { env: { MORPHGRID_PYTHON: "/nowhere" } });
-  expect(again.steps).toMatchObject({ cached: 22, ran: 0 });
+  expect(again.steps).toMatchObject({ cached: 40, ran: 0 });
 
   cpSync(corpus, join(project, "other.tsv"));
   const { size } = statSync(corpus);
@@ -93,7 +93,7 @@ test("touching files and editing comments reruns nothing, even without Python; c
   utimesSync(corpus, 1, 1);
   expect(statSync(corpus).size).toBe(size);
   const dry = await json(project, "run toy.yaml --dry-run --set grid.corpus.train=[train.tsv,other.tsv]");
-  expect(dry.steps).toMatchObject({ cached: 22, pending: 22 });
+  expect(dry.steps).toMatchObject({ cached: 40, pending: 40 });
   expect(dry.estimate.seconds).toBeGreaterThan(0);
   for (const { cell, steps } of dry.cells)
     for (const step of steps) expect(step.done).toBe(cell["corpus.train"] === "other.tsv");
@@ -125,7 +125,7 @@ test("an export holds no corpus text or paths, and lets a study go on elsewhere"
   expect((await json(elsewhere, "run toy.yaml")).steps).toMatchObject({ ran: 0 });
   expect((await morphgrid(elsewhere, "translate bpe/seed1", { input: "" })).stderr).toMatch(/not in this store/);
   const more = await json(elsewhere, "run toy.yaml --set segmentation=bpe --set seed=[3]");
-  expect(more.steps).toMatchObject({ ran: 7, failed: 0 });
+  expect(more.steps).toMatchObject({ ran: 15, failed: 0 });
 
   const merged = copyOfFinished();
   await morphgrid(elsewhere, "export toy --out third");
@@ -157,7 +157,7 @@ test("gc keeps what a recorded experiment needs unless it is told otherwise", as
   expect(await json(project, "gc --dry-run --results")).toEqual([]);
   const file = readFileSync(join(project, "toy.yaml"), "utf8");
   writeFileSync(join(project, "toy.yaml"), file.replace(/\n +- 2\n/, "\n"));
-  expect(await json(project, "gc --dry-run --results")).toHaveLength(8);
+  expect(await json(project, "gc --dry-run --results")).toHaveLength(14);
   expect(await json(project, "gc")).toHaveLength(2);
   expect(stepFolders(project, "train")).toHaveLength(2);
   writeFileSync(join(project, "toy.yaml"), file);
@@ -179,7 +179,7 @@ test("a job folder trains by itself, to the same model", async () => {
   await execa(interpreter, ["-m", "morphgrid_worker", ".", "--device=cpu"], { cwd: join(project, "job") });
   await morphgrid(project, "job collect job");
   const { steps } = await json(project, "run toy.yaml --set segmentation=bpe --set seed=2 --threads 1");
-  expect(steps.ran).toBe(4);
+  expect(steps.ran).toBe(12);
   expect(products(finished)).toMatchObject(products(project));
 });
 

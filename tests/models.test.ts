@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
-import { json, morphgrid, stepFolders, TOY, toyPairs, toyProject } from "./support/cli.ts";
+import { json, morphgrid, TOY, testOutputs, toyPairs, toyProject } from "./support/cli.ts";
 import { toyTreebank } from "./support/treebank.ts";
 
 const FILES = { "fi.conllu": toyTreebank(toyPairs(600).map((pair) => pair.split("\t")[1])) };
@@ -32,8 +31,7 @@ test("every kind of translator is a cell, scored on what it writes", async () =>
   }
   const onLemmas = await json(project, "compare toy --metric lemma-chrf++ --against lemmas");
   expect(onLemmas.map(({ delta }: { delta: unknown }) => typeof delta)).toEqual(["number", "number", "number"]);
-  for (const folder of stepFolders(project, "translate"))
-    expect(readFileSync(join(folder, "test.txt"), "utf8")).toMatch(/^(?:[a-zä,. ]+\n){60}$/);
+  for (const text of testOutputs(project, "translate")) expect(text).toMatch(/^(?:[a-zä,. ]+\n){60}$/);
   const page = readFileSync(report, "utf8");
   for (const text of ["Switching features: latent", "16.27", "rebuilt exactly"]) expect(page).toContain(text);
   expect(page).not.toContain("What is missing");

@@ -193,7 +193,11 @@ test("a half-finished grid says what is missing, and a changed export is refused
     first.steps.analyse,
     second.steps.score,
     third.steps.score,
-    ...exported.runs.slice(9).flatMap(({ steps }: { steps: object }) => Object.values(steps).slice(-7)),
+    ...exported.runs.slice(9).flatMap(({ steps }: { steps: object }) =>
+      Object.values(steps)
+        .slice(Object.keys(steps).indexOf("train"))
+        .filter((key) => !Object.values(first.steps).includes(key)),
+    ),
   ];
   changeExport(folder, (step) => (gone.includes(step.manifest.key) ? undefined : step));
   writeFileSync(

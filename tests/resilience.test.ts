@@ -14,6 +14,7 @@ import {
   TOY,
   toyProject,
   until,
+  WAVES,
 } from "./support/cli.ts";
 import { fileWith, folderWith, need } from "./support/files.ts";
 
@@ -29,7 +30,7 @@ beforeAll(async () => {
   const project = toyProject(STUDY);
   await morphgrid(project, RUN);
   unbroken = products(project);
-  expect(Object.keys(unbroken)).toHaveLength(4);
+  expect(Object.keys(unbroken)).toHaveLength(6);
 });
 
 /** The live processes that a command started directly. */
@@ -42,8 +43,9 @@ function childrenOf(pid: number | undefined): number[] {
 
 const isGone = (pid: number) => !/\) [^Z] /.test(ifPresent(() => readFileSync(`/proc/${pid}/stat`, "utf8")) ?? "");
 
-test("killed at 20 random moments, a grid ends with the translations of an unbroken one", async () => {
-  const project = toyProject(STUDY);
+test("killed at 20 random moments, a plan of many waves ends with the choices, seeds and translations of an unbroken one", async () => {
+  const [project, whole] = [toyProject(WAVES), toyProject(WAVES)];
+  await morphgrid(whole, RUN);
   const random = seededRandom(3);
   const checkpoints = () =>
     String(ifPresent(() => readdirSync(join(project, ".morphgrid/work"), { recursive: true }))).match(
@@ -61,7 +63,9 @@ test("killed at 20 random moments, a grid ends with the translations of an unbro
   }
   expect(killed).toBeGreaterThan(10);
   expect((await morphgrid(project, RUN)).exitCode).toBe(0);
-  expect(products(project)).toEqual(unbroken);
+  expect(products(project)).toEqual(products(whole));
+  for (const command of ["results toy", "results toy --trials", "compare toy"])
+    expect(await json(project, command)).toEqual(await json(whole, command));
   expect(allLogs(project).match(/resumed after update/g)?.length).toBeGreaterThan(5);
 }, 600_000);
 
@@ -120,7 +124,7 @@ test.each([
     env: { MORPHGRID_PYTHON: interpreter },
   });
   expect([exitCode, stderr]).toEqual([1, expect.stringMatching(message)]);
-  expect((await json(project, "run toy.yaml --dry-run")).steps).toMatchObject({ cached: 4, pending: 4 });
+  expect((await json(project, "run toy.yaml --dry-run")).steps).toMatchObject({ cached: 10, pending: 7 });
 });
 
 test("a full disk is named, and the run goes on once there is room", async (context) => {
@@ -133,7 +137,7 @@ test("a full disk is named, and the run goes on once there is room", async (cont
     expect([exitCode, stderr]).toEqual([1, expect.stringMatching(/FAILED train .*: the disk is full/)]);
     expect(stderr).not.toMatch(/^\s+at /m);
     await execa("mount", ["-o", "remount,size=50m", project]);
-    expect((await json(project, run)).steps).toMatchObject({ cached: 4, failed: 0 });
+    expect((await json(project, run)).steps).toMatchObject({ cached: 10, failed: 0 });
     expect(products(project)).toEqual(unbroken);
   } finally {
     await execa("umount", [project]);

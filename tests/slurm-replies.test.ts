@@ -52,24 +52,24 @@ const RUN = "run toy.yaml --profile cluster.yaml";
 test("ended jobs are unfinished with their reasons, and a failed query is no failed job", async () => {
   const { project, env, submitted, write, row, runJob, polls } = scriptedCluster([1, 2, 3, 4]);
   await morphgrid(project, `${RUN} --detach`, { env });
-  expect(submitted()[3]).toMatch(/--dependency=afterok:[\d:]*3\b.*--mem=2G/);
-  for (const id of [1, 2, 3]) await runJob(id);
-  write("queue", [4, 5, 6, 7].map((id) => row(id, "RUNNING")).join(""));
+  expect(submitted()[2]).toMatch(/--dependency=afterok:[\d:]*2\b.*--mem=2G/);
+  for (const id of [1, 2]) await runJob(id);
+  write("queue", [3, 4, 5, 6].map((id) => row(id, "RUNNING")).join(""));
   const waiting = morphgrid(project, `${RUN} --format json`, { env });
   await polls(3);
 
   write("busy", "");
-  write("accounts4", "COMPLETED\nOUT_OF_MEMORY\n");
+  write("accounts3", "COMPLETED\nOUT_OF_MEMORY\n");
   for (const folder of stepFolders(project, "translate", "work")) {
     mkdirSync(join(folder, "attempt-old"));
     writeFileSync(join(folder, "attempt-old/test.txt"), "partial\n");
   }
-  write("queue", row(5, "TIMEOUT") + row(6, "RUNNING"));
+  write("queue", row(4, "TIMEOUT") + row(5, "RUNNING"));
   await polls(3);
-  await runJob(6);
+  await runJob(5);
 
-  expect(JSON.parse((await waiting).stdout).steps).toMatchObject({ failed: 3, blocked: 9, ran: 4 });
-  expect(submitted()).toHaveLength(7);
+  expect(JSON.parse((await waiting).stdout).steps).toMatchObject({ failed: 3, blocked: 18, ran: 7 });
+  expect(submitted()).toHaveLength(6);
   expect(await json(project, "results toy", { env })).toMatchObject([
     { status: "failed", bleu: null, detail: expect.stringContaining("OUT_OF_MEMORY") },
     { status: "failed", bleu: null, detail: expect.stringContaining("TIMEOUT") },
@@ -81,35 +81,35 @@ test("ended jobs are unfinished with their reasons, and a failed query is no fai
 test("a pre-empted job that had made progress is submitted again", async () => {
   const { project, env, submitted, write, row, runJob, polls } = scriptedCluster([1]);
   await morphgrid(project, `${RUN} --detach`, { env });
-  for (const id of [1, 2, 3]) await runJob(id);
-  write("queue", row(4, "RUNNING"));
+  for (const id of [1, 2]) await runJob(id);
+  write("queue", row(3, "RUNNING"));
   const waiting = morphgrid(project, RUN, { env });
   await polls(3);
   const checkpoints = join(stepFolders(project, "train", "work")[0], "job/checkpoints");
   mkdirSync(checkpoints, { recursive: true });
   writeFileSync(join(checkpoints, "000000009.safetensors"), "");
-  write("accounts5", "PENDING\n");
-  write("queue", row(4, "PREEMPTED"));
-  await until(() => readFileSync(join(project, "job5.sh"), "utf8").includes("exec"));
-  await runJob(5);
+  write("accounts4", "PENDING\n");
+  write("queue", row(3, "PREEMPTED"));
+  await until(() => readFileSync(join(project, "job4.sh"), "utf8").includes("exec"));
+  await runJob(4);
   const { exitCode, stderr } = await waiting;
   expect([exitCode, submitted().length, stderr]).toEqual([
     0,
-    5,
+    4,
     expect.stringMatching(/pre-empted.*resume in a new job/),
   ]);
 });
 
 test("commands that submit at once submit each job once, and cancel spares what another experiment needs", async () => {
   const { project, env, submitted, write, row } = scriptedCluster([1, 2]);
-  for (const id of [1, 2, 3, 4, 5, 6]) write(`accounts${id}`, "PENDING");
+  for (const id of [1, 2, 3, 4, 5]) write(`accounts${id}`, "PENDING");
   await Promise.all([1, 2].map(() => morphgrid(project, `${RUN} --detach`, { env })));
-  expect(submitted()).toHaveLength(5);
+  expect(submitted()).toHaveLength(4);
   await morphgrid(project, `${RUN} --detach --set name=other --set seed=3`, { env });
-  write("queue", [1, 2, 3, 4, 5, 6].map((id) => row(id, "PENDING")).join(""));
+  write("queue", [1, 2, 3, 4, 5].map((id) => row(id, "PENDING")).join(""));
   await morphgrid(project, `${RUN} --detach --set seed=1`, { env });
   await morphgrid(project, "cancel toy", { env });
-  expect(readFileSync(join(project, "cancelled"), "utf8").match(/\d+/g)?.sort()).toEqual(["4", "5"]);
+  expect(readFileSync(join(project, "cancelled"), "utf8").match(/\d+/g)?.sort()).toEqual(["3", "4"]);
 });
 
 test("twelve jobs that finish together give twelve results", async () => {
@@ -122,11 +122,12 @@ test("twelve jobs that finish together give twelve results", async () => {
   ]);
   const grid = `grid.scoring=${JSON.stringify(Object.fromEntries(scorings))}`;
   await morphgrid(project, [...RUN.split(" "), "--detach", "--set", grid], { env });
-  expect(submitted()).toHaveLength(12);
-  await Promise.all(Array.from({ length: 12 }, (_, i) => runJob(i + 1)));
+  expect(submitted()).toHaveLength(24);
+  const onTest = submitted().flatMap((_, i) => (i % 2 === 0 ? i + 1 : []));
+  await Promise.all(onTest.map(runJob));
   await morphgrid(project, "status", { env });
   const database = openSqlite(join(project, ".morphgrid/morphgrid.sqlite"));
-  const query = "SELECT count(*), count(DISTINCT run) FROM scores WHERE metric = 'bleu' AND test_set = 'test'";
+  const query = "SELECT count(*), count(DISTINCT run) FROM scores WHERE metric = 'own' AND test_set = 'test'";
   expect(database.prepare(query).raw().get()).toEqual([12, 12]);
   expect(database.pragma("journal_mode", { simple: true })).toBe("delete");
 });
@@ -134,36 +135,36 @@ test("twelve jobs that finish together give twelve results", async () => {
 test("a pre-empted job's dependants are submitted again after it, whether Slurm has cancelled them yet or not", async () => {
   const { project, env, submitted, write, row, read, polls } = scriptedCluster([1, 2]);
   await morphgrid(project, `${RUN} --detach`, { env });
-  write("queue", [1, 2, 3, 4, 5].map((id) => row(id, "PENDING")).join(""));
+  write("queue", [1, 2, 3, 4].map((id) => row(id, "PENDING")).join(""));
   const waiting = morphgrid(project, RUN, { env });
   await polls(3);
-  for (const id of [6, 7, 8]) write(`accounts${id}`, "PENDING\n");
-  write("queue", row(1, "PENDING") + row(2, "PENDING") + row(3, "PREEMPTED") + row(4, "CANCELLED") + row(5, "PENDING"));
-  await until(() => submitted().length === 8);
+  for (const id of [5, 6, 7]) write(`accounts${id}`, "PENDING\n");
+  write("queue", row(1, "PENDING") + row(2, "PREEMPTED") + row(3, "CANCELLED") + row(4, "PENDING"));
+  await until(() => submitted().length === 7);
   await polls(3);
   waiting.kill("SIGINT");
   expect((await waiting).stderr).not.toContain("FAILED");
-  expect(submitted().slice(5)).toEqual([
+  expect(submitted().slice(4)).toEqual([
     expect.stringContaining("morphgrid-encode"),
-    ...[1, 2].map(() => expect.stringMatching(/morphgrid-train.*--dependency=afterok:(\d+:)*6\b/)),
+    ...[1, 2].map(() => expect.stringMatching(/morphgrid-train.*--dependency=afterok:(\d+:)*5\b/)),
   ]);
-  expect(read("cancelled").match(/\d+/g)).toEqual(["5"]);
+  expect(read("cancelled").match(/\d+/g)).toEqual(["4"]);
 });
 
 test("at the limit on queued jobs, a waiting run tops the queue up", async () => {
   const { project, env, submitted, write, polls } = scriptedCluster([1, 2]);
-  for (const id of [1, 2, 3, 4, 5]) write(`accounts${id}`, "PENDING\n");
-  write("limit", "3");
+  for (const id of [1, 2, 3, 4]) write(`accounts${id}`, "PENDING\n");
+  write("limit", "2");
   const waiting = morphgrid(project, RUN, { env });
   await polls(3);
-  expect(submitted()).toHaveLength(3);
-  write("limit", "9");
-  await until(() => submitted().length === 5);
+  expect(submitted()).toHaveLength(2);
+  write("limit", "8");
+  await until(() => submitted().length === 4);
   waiting.kill("SIGINT");
   const { stderr } = await waiting;
   expect(stderr).toContain("The queue is full");
   expect(stderr).not.toContain("FAILED");
-  expect(submitted()[4]).toMatch(/--dependency=afterok:(\d+:)*3\b/);
+  expect(submitted()[3]).toMatch(/--dependency=afterok:(\d+:)*2\b/);
 });
 
 test("a limit that leaves no room in an empty queue is a failure", async () => {
@@ -178,12 +179,12 @@ test("status cancels nothing, and run only a job that can start in none of its p
   await morphgrid(project, `${RUN} --detach`, { env });
   const held = (id: number, partitions: string) =>
     row(id, "PENDING").replace("None", `PartitionTimeLimit|${partitions}`);
-  write("queue", [1, 2, 3].map((id) => row(id, "PENDING")).join("") + held(4, "short,long") + held(5, "short"));
+  write("queue", [1, 2].map((id) => row(id, "PENDING")).join("") + held(3, "short,long") + held(4, "short"));
   write("cancelled", "");
   expect(await json(project, "status toy", { env })).toMatchObject([{ status: "queued" }, { status: "queued" }]);
   expect(read("cancelled")).toBe("");
   await morphgrid(project, `${RUN} --detach`, { env });
-  expect(read("cancelled").match(/\d+/g)).toEqual(["5"]);
+  expect(read("cancelled").match(/\d+/g)).toEqual(["4"]);
 });
 
 test("jobs on another cluster are found there, submitted once and cancelled, whatever SQUEUE_PARTITION says", async () => {
@@ -196,20 +197,20 @@ test("jobs on another cluster are found there, submitted once and cancelled, wha
     '#!/bin/sh\ncase "$SQUEUE_PARTITION:$*" in :*--clusters=cluster*) echo "CLUSTER: cluster"; cat queue; esac',
   );
   await morphgrid(project, `${RUN} --detach`, { env });
-  write("queue", [1, 2, 3, 4].map((id) => row(id, "PENDING")).join(""));
+  write("queue", [1, 2, 3].map((id) => row(id, "PENDING")).join(""));
   await morphgrid(project, `${RUN} --detach`, { env });
-  expect(submitted()).toHaveLength(4);
+  expect(submitted()).toHaveLength(3);
   await morphgrid(project, "cancel toy", { env });
-  expect(read("cancelled").trim().split(" ").sort()).toEqual(["--clusters=cluster", "--quiet", "1", "2", "3", "4"]);
+  expect(read("cancelled").trim().split(" ").sort()).toEqual(["--clusters=cluster", "--quiet", "1", "2", "3"]);
 });
 
 test("several runs share one job", async () => {
   const { project, env, submitted, write, runJob } = scriptedCluster([1, 2, 3]);
   write("cluster.yaml", "runsPerJob: 2\ncpus: 2");
   await morphgrid(project, `${RUN} --detach`, { env });
-  expect(submitted()).toHaveLength(5);
-  write("accounts5", "PENDING\n");
-  for (const id of [1, 2, 3, 4]) await runJob(id);
+  expect(submitted()).toHaveLength(4);
+  write("accounts4", "PENDING\n");
+  for (const id of [1, 2, 3]) await runJob(id);
   expect((await json(project, "status toy", { env })).map(({ status }: { status: string }) => status)).toEqual([
     "done",
     "done",

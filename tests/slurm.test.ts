@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
-import { allLogs, json, morphgrid, products, stepFolders, TOY, toyProject, until } from "./support/cli.ts";
+import { allLogs, json, morphgrid, products, stepFolders, TOY, toyProject, until, WAVES } from "./support/cli.ts";
 import { need } from "./support/files.ts";
 import { canStartSlurm, startSlurm } from "./support/slurm.ts";
 
@@ -46,7 +46,7 @@ test("gives a local run's results, with nobody watching, one job cancelled and o
 
   const project = toyProject(STUDY, FILES);
   const args = [...RUN.split(" "), "--detach"];
-  expect((await morphgrid(project, args, { env })).stderr).toMatch(/Submitted 5 jobs/);
+  expect((await morphgrid(project, args, { env })).stderr).toMatch(/Submitted 4 jobs/);
   const database = join(project, ".morphgrid/morphgrid.sqlite");
   const written = statSync(database).mtimeMs;
   await Promise.all([
@@ -61,7 +61,7 @@ test("gives a local run's results, with nobody watching, one job cancelled and o
     { status: "done" },
   ]);
 
-  expect((await json(project, RUN, { env })).steps).toMatchObject({ ran: 4, failed: 0 });
+  expect((await json(project, RUN, { env })).steps).toMatchObject({ ran: 7, failed: 0 });
   expect(allLogs(project).match(/resumed after update/g)).toHaveLength(2);
   expect(products(project)).toEqual(products(local));
   expect(await json(project, "results toy")).toEqual(await json(local, "results toy"));
@@ -72,10 +72,10 @@ test("a second run submits nothing again, and cancel empties the queue", async (
   const project = toyProject(STUDY, { "cluster.yaml": ["options: [--hold]"] });
   await morphgrid(project, `${RUN} --detach`, { env });
   expect((await morphgrid(project, `${RUN} --detach`, { env })).stderr).toMatch(
-    /Submitted 0 jobs to Slurm; 5 already there/,
+    /Submitted 0 jobs to Slurm; 4 already there/,
   );
   expect((await json(project, "status toy", { env }))[0].status).toBe("queued");
-  expect((await morphgrid(project, "cancel toy", { env })).stderr).toMatch(/Stopped 5 Slurm jobs/);
+  expect((await morphgrid(project, "cancel toy", { env })).stderr).toMatch(/Stopped 4 Slurm jobs/);
   await until(queueIsEmpty);
   expect((await json(project, "status toy", { env }))[0].status).toBe("pending");
 });
@@ -88,5 +88,36 @@ test.each([
   const project = toyProject({}, { "cluster.yaml": [line, "pollSeconds: 0.5"] });
   const { exitCode, stderr } = await morphgrid(project, RUN, { env: cluster.env });
   expect([exitCode, stderr]).toEqual([1, expect.stringMatching(message)]);
-  expect(readdirSync(join(project, ".morphgrid/steps"))).toEqual([expect.stringMatching(/^corpus/)]);
+  expect(readdirSync(join(project, ".morphgrid/steps")).filter((key) => /^(segmenter|encode|train)/.test(key))).toEqual(
+    [],
+  );
+});
+
+test("a plan of many waves ends as it does locally, with nobody logged in", async () => {
+  const { env } = cluster;
+  const [local, project] = [toyProject(WAVES), toyProject(WAVES, FILES)];
+  await morphgrid(project, `${RUN} --detach`, { env });
+  // The jobs go by the file as it was when they were submitted.
+  writeFileSync(join(project, "toy.yaml"), "not: an experiment");
+  await morphgrid(local, "run toy.yaml --threads 1 --jobs 1 --device cpu");
+  await until(queueIsEmpty);
+  const planners = readdirSync(join(project, ".morphgrid/slurm")).filter((name) => /^morphgrid-plan-.*log$/.test(name));
+  expect(planners.length).toBeGreaterThan(2);
+  for (const command of ["results toy", "results toy --trials", "compare toy"])
+    expect(await json(project, command, { env })).toEqual(await json(local, command));
+  expect(stepFolders(project, "", "work")).toEqual([]);
+}, 600_000);
+
+test("a failure ends the chain of waves, and cancel takes the planning job too", async () => {
+  const { env } = cluster;
+  const project = toyProject(WAVES, { "cluster.yaml": ["python: /nowhere"], "held.yaml": ["options: [--hold]"] });
+  await morphgrid(project, "run toy.yaml --profile held.yaml --detach", { env });
+  expect(await slurm("squeue", "--format=%j")).toContain("morphgrid-plan-");
+  await morphgrid(project, "cancel toy", { env });
+  await until(queueIsEmpty);
+  await morphgrid(project, `${RUN} --detach`, { env });
+  await until(queueIsEmpty);
+  expect((await morphgrid(project, "status toy", { env })).stdout).toMatch(
+    /Still open: which values.*A trial failed at train/s,
+  );
 });

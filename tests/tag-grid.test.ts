@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { json, morphgrid, stepFolders, TOY, toyPairs, toyProject } from "./support/cli.ts";
+import { json, morphgrid, stepFolders, TOY, testOutputs, toyPairs, toyProject } from "./support/cli.ts";
 import { row, toyTreebank } from "./support/treebank.ts";
 
 const [english, finnish] = [0, 1].map((side) => toyPairs(600).map((pair) => pair.split("\t")[side]));
@@ -59,8 +59,7 @@ test("every use of tags is a cell, on one shared tagger, with the same updates a
   const results: { cell: { tagging: string }; tagAccuracy: number | null }[] = await json(project, "results toy");
   const untagged = results.filter(({ tagAccuracy }) => tagAccuracy === null).map(({ cell }) => cell.tagging);
   expect(untagged).toEqual(["none", "curriculum"]);
-  for (const folder of stepFolders(project, "translate"))
-    expect(readFileSync(join(folder, "test.txt"), "utf8")).toMatch(/^(?:(?!.*(tag|task))[a-zä,. ]+\n){60}$/);
+  for (const text of testOutputs(project, "translate")) expect(text).toMatch(/^(?:(?!.*(tag|task))[a-zä,. ]+\n){60}$/);
 
   const [{ inputs }] = finished.filter(({ settings, inputs }) => settings.round && inputs.review);
   expect(manifests(project, "review").find(({ key }) => key === inputs.review).facts.featureErrorRates).toHaveProperty(
@@ -94,12 +93,8 @@ test("supplied CoNLL-U decides the words of every cell, and words that look like
   expect((await json(project, "run toy.yaml")).steps.failed).toBe(0);
   for (const folder of stepFolders(project, "encode"))
     expect(JSON.parse(readFileSync(join(folder, "codec.json"), "utf8")).tokens).toContain("talossa,");
-  for (const folder of stepFolders(project, "translate"))
-    expect(
-      readFileSync(join(folder, "test.txt"), "utf8")
-        .split("\n")
-        .filter((line) => line.startsWith(`${odd} `)),
-    ).toHaveLength(60);
+  for (const text of testOutputs(project, "translate"))
+    expect(text.split("\n").filter((line) => line.startsWith(`${odd} `))).toHaveLength(60);
 
   const input = `${english[500]}\n`;
   expect((await morphgrid(project, "translate both/seed1", { input })).stderr).toContain("add --conllu FILE");

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { seededRandom } from "@morphgrid/common";
+import { ifPresent, seededRandom } from "@morphgrid/common";
 import { execa, type Options } from "execa";
 import { expect } from "vitest";
 import { stringify } from "yaml";
@@ -49,6 +49,16 @@ export const TOY = {
   decoding: { beam: 2 },
 };
 
+/** A plan of many waves: trials in rounds, a choice on dev, and seeds that are added twice. */
+export const WAVES = {
+  corpus: { ...TOY.corpus, size: 150 },
+  segmentation: { ...TOY.segmentation, dropout: 0.1 },
+  training: { ...TOY.training, maxEpochs: 24, batchWords: 200, warmup: 10 },
+  scoring: { margin: 9 },
+  grid: { cell: { plain: {}, tuned: { tune: { "training.learningRate": [0.0001, 0.019, 0.02] } } } },
+  seeds: { min: 2, max: 4 },
+};
+
 /** A folder with `toy.yaml` and its corpus. */
 export function toyProject(changes: object = {}, files: Parameters<typeof folderWith>[0] = {}): string {
   return folderWith({ "train.tsv": toyPairs(600), "toy.yaml": stringify({ ...TOY, ...changes }), ...files });
@@ -61,12 +71,23 @@ export function stepFolders(project: string, kind: string, place = "steps"): str
     .map((key) => join(folder, key));
 }
 
+/** What the steps of a kind wrote for the set `test`. */
+export function testOutputs(project: string, kind: string): string[] {
+  const texts = stepFolders(project, kind).flatMap(
+    (folder) => ifPresent(() => readFileSync(join(folder, "test.txt"), "utf8")) ?? [],
+  );
+  expect(texts.length).toBeGreaterThan(0);
+  return texts;
+}
+
 /** The checksums of every model and translation, by step. */
 export function products(project: string): Record<string, string> {
   const manifests = stepFolders(project, "tra").map((folder) =>
     JSON.parse(readFileSync(join(folder, "manifest.json"), "utf8")),
   );
-  return Object.fromEntries(manifests.map(({ key, files, facts }) => [key, files["test.txt"] ?? `${facts.devLoss}`]));
+  return Object.fromEntries(
+    manifests.map(({ key, files, facts }) => [key, files["test.txt"] ?? files["dev.txt"] ?? `${facts.devLoss}`]),
+  );
 }
 
 /** Waits for a condition. One that throws is not met yet. */

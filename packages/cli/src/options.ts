@@ -24,7 +24,7 @@ export function formatOption(): Option {
 }
 
 export function testSetOption(): Option {
-  return choiceOption("--on <set>", "which scores to use; choose settings on dev", ["dev", "test"]).default("test");
+  return new Option("--on <set>", "dev, test or one of corpus.tests; choose settings on dev").default("test");
 }
 
 export function deviceOption(): Option {

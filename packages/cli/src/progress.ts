@@ -15,7 +15,7 @@ function timeLeft(seconds: number | undefined): string {
 function permanentLine(event: RunEvent): string | undefined {
   if (event.type === "note") return event.message;
   if (event.type === "failed") return `FAILED ${event.step.label}: ${event.message}`;
-  if (event.type !== "finished") return undefined;
+  if (event.type !== "finished" || event.quiet) return undefined;
   return `done ${event.step.label} (${formatDuration(event.seconds)})${event.summary ? `: ${event.summary}` : ""}`;
 }
 

@@ -26,7 +26,7 @@ export class TimeLeft {
   hear(event: RunEvent): void {
     if (event.type === "note") return;
     if (event.type === "planned") {
-      this.planned = event.steps.length;
+      this.planned += event.steps.length;
       for (const step of event.steps) this.#waiting.set(step.key, step);
       return;
     }

@@ -35,9 +35,18 @@ const opus = z.strictObject({
   sha256: sha256.optional(),
 });
 
+const documents = z
+  .union([path, remoteFile])
+  .describe("For a test set: a file with the id of each sentence's document")
+  .optional();
+
 const plainForms = [
   path,
-  z.strictObject({ source: fileSchema, target: z.union([...fileSchema.options, z.array(fileSchema).min(1)]) }),
+  z.strictObject({
+    source: fileSchema,
+    target: z.union([...fileSchema.options, z.array(fileSchema).min(1)]),
+    documents,
+  }),
   z.strictObject({
     file: z.union([path, remoteFile]),
     columns: z.tuple([count, count]).describe("The source and target columns, counted from 1").optional(),
@@ -45,6 +54,7 @@ const plainForms = [
       .enum(Object.keys(PAIR_FORMATS) as PairFormat[])
       .describe("By default, from the file's name")
       .optional(),
+    documents,
   }),
   remoteFile,
   opus,
@@ -82,13 +92,28 @@ const checkSchema = z.strictObject({
     .describe("What to do where the two sides have changed places"),
 });
 
+/** They become the names of files, on systems that may not tell the cases apart. */
+function checkSetNames({ value, issues }: z.core.ParsePayload<Record<string, unknown>>): void {
+  const taken = ["train", "dev", "test", "monolingual", "dropped"];
+  for (const input of Object.keys(value)) {
+    const message = !/^[A-Za-z\d][\w-]{0,39}$/.test(input)
+      ? "must be named by up to 40 of the letters a to z, digits, - and _"
+      : taken.includes(input.toLowerCase()) && "is a name that is taken";
+    if (message) issues.push({ code: "custom", input, path: [input], message });
+    taken.push(input.toLowerCase());
+  }
+}
+
 export const corpusSchema = z.strictObject({
   source: languageSchema.describe("The language of the source files, or of the first column"),
   target: languageSchema.describe("The language of the target files, or of the second column"),
   reverse: z.boolean().default(false).describe("Translate from target to source"),
-  train: pairInput.describe("A file with both languages, { source: FILE, target: FILE }, a public corpus, or a list"),
-  dev: heldOutInput.describe("As for train, or { holdOut: N }"),
+  train: pairInput
+    .describe("A file with both languages, { source: FILE, target: FILE }, a public corpus, or a list")
+    .optional(),
+  dev: heldOutInput.describe("As for train, or { holdOut: N }").optional(),
   test: heldOutInput.describe("As for train, or { holdOut: N }"),
+  tests: z.record(z.string(), pairInput).check(checkSetNames).describe("Further test sets, by name").optional(),
   monolingual: z
     .strictObject({ source: files.optional(), target: files.optional() })
     .describe("More text for segmenters")
@@ -116,7 +141,7 @@ export type Part = (typeof PARTS)[number];
 export type TestSet = (typeof TEST_SETS)[number];
 export type Side = (typeof SIDES)[number];
 
-export function isHoldOut(input: CorpusSettings["test"]): input is { holdOut: number } {
+export function isHoldOut(input: CorpusSettings["dev"]): input is { holdOut: number } {
   return typeof input === "object" && "holdOut" in input;
 }
 
@@ -125,7 +150,12 @@ export function direction({ source, target, reverse }: CorpusSettings): Language
   return reverse ? { source: target, target: source } : { source, target };
 }
 
-const FILE_KEYS = ["source", "target", "file", "corpora"];
+/** Of all the sets that systems are scored on. */
+export function setNames({ dev, tests = {} }: { dev?: unknown; tests?: object }): string[] {
+  return ["test", ...(dev === undefined ? [] : ["dev"]), ...Object.keys(tests)];
+}
+
+const FILE_KEYS = ["source", "target", "file", "corpora", "documents"];
 
 /** The settings with each local file's name replaced. `key` is where the name stands, lists aside. */
 export function mapFiles(
@@ -142,6 +172,8 @@ export function mapFiles(
   return {
     ...corpus,
     ...Object.fromEntries([...PARTS, "monolingual" as const].map((part) => [part, walk(corpus[part], [part])])),
+    tests:
+      corpus.tests && (mapValues(corpus.tests, (input, name) => walk(input, ["tests", name])) as typeof corpus.tests),
   };
 }
 

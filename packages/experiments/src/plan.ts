@@ -1,20 +1,25 @@
 import { existsSync } from "node:fs";
-import { hashFile, InputError, splitMember } from "@morphgrid/common";
+import { hashFile, InputError, splitMember, sum } from "@morphgrid/common";
 import { formatOf } from "@morphgrid/corpora";
-import { type FileHashes, Planner, type Step } from "@morphgrid/pipeline";
-import { type ExperimentRecord, FORMAT } from "@morphgrid/store";
+import { type FileHashes, type Graph, Planner } from "@morphgrid/pipeline";
+import { type Archive, type ExperimentRecord, FORMAT, type RunRecord, stepKeys } from "@morphgrid/store";
 import { identifyVoikko } from "@morphgrid/tagging";
-import type { Experiment } from "./config/load.ts";
+import type { ResolvedCell } from "./config/cell.ts";
+import { allMentions, type Cell, type Experiment } from "./config/load.ts";
 import { mainMetric } from "./config/metrics.ts";
+import { planData } from "./data/plan.ts";
+import { type PlannedCell, planCell } from "./planning/cell.ts";
+import { addSeeds, SEEDS } from "./policies/seeds.ts";
+import { type Candidate, planTuning } from "./policies/tuning.ts";
 import { KINDS } from "./steps/kinds.ts";
 import { VOIKKO } from "./steps/planner.ts";
-import { planReinflection } from "./systems/reinflection/plan.ts";
-import { planTranslation } from "./systems/translator/plan.ts";
 
-export interface Plan {
+export interface Plan extends Graph {
   record: ExperimentRecord;
-  /** Every step once, after its inputs. */
-  steps: Step[];
+  /** How many trainings could run at once. It is the same in every wave, since the number of threads follows from it. */
+  width: number;
+  /** The trainings that open seeds may yet add: so many like the step with this key. */
+  mayFollow: { like: string; count: number }[];
 }
 
 /**
@@ -26,7 +31,7 @@ export async function hashCorpora(
   onMissing?: (message: string) => void,
 ): Promise<FileHashes> {
   const hashes = new Map<string, string>();
-  for (const [path, { where, inDataFolder, advice: own }] of new Map(cells.flatMap((cell) => [...cell.mentions]))) {
+  for (const [path, { where, inDataFolder, advice: own }] of allMentions(cells)) {
     const { file, member = "" } = splitMember(path);
     if (existsSync(file)) {
       // Equal bytes read otherwise under another ending, so the format is part of a file's identity.
@@ -44,29 +49,61 @@ export async function hashCorpora(
   return hashes;
 }
 
-/** Pure: the same experiment and hashes give the same plan. */
-export function planExperiment(experiment: Experiment, hashes: FileHashes): Plan {
-  const planner = new Planner(KINDS, hashes);
+const NOTHING_DONE = { manifest: () => undefined, text: () => undefined };
+
+/** Pure: the same experiment, hashes and finished steps give the same plan. */
+export function planExperiment(
+  experiment: Experiment,
+  hashes: FileHashes,
+  finished: Pick<Archive, "manifest" | "text"> = NOTHING_DONE,
+): Plan {
+  const planner = new Planner(KINDS, hashes, finished.manifest);
   const { name, origin, axes, varied, baseline, figures, published, cells } = experiment;
-  const runs = cells.flatMap((cell) =>
-    cell.task === "translation" ? planTranslation(planner, name, cell) : planReinflection(planner, name, cell),
-  );
+  const metric = mainMetric(cells);
+  const outline = { format: FORMAT, name, origin, axes, varied, baseline, metric, figures, published } as const;
+  const dataOf = planData(planner, cells);
+
+  const planned = cells.map((cell) => {
+    const plan = (own: ResolvedCell): PlannedCell => planCell(planner, name, own, cell.labels, dataOf(cell));
+    const candidates = cell.trials?.map((trial) => ({ values: trial.values, planned: plan(trial) }));
+    const { tuning, winner } = candidates
+      ? planTuning(planner, cell, candidates, metric)
+      : { tuning: undefined, winner: { planned: plan(cell) } };
+    const { run } = (winner ?? (candidates as Candidate[])[0]).planned;
+    const tuned = tuning && (tuning.trials[tuning.chosen ?? -1]?.values ?? null);
+    const planRun = (seed: number): RunRecord => ({ ...planner.assuming(winner, () => run(seed)), tuned });
+    return { cell, tuning, planRun, runs: cell.seeds.map(planRun) };
+  });
+  const width = widthOf(planned);
+  addSeeds(planner, planned, outline, finished);
+
+  const runs = planned.flatMap((own) => own.runs);
   if (new Set(runs.map((run) => run.name)).size < runs.length) {
     throw new InputError(`${origin.file}: two cells get the same name, because of a "/" in their labels.`);
   }
-  return {
-    record: {
-      format: FORMAT,
-      name,
-      origin,
-      axes,
-      varied,
-      baseline,
-      metric: mainMetric(cells),
-      figures,
-      published,
-      runs,
-    },
-    steps: [...planner.steps.values()],
+  const tuning = planned.flatMap((own) => own.tuning ?? []);
+  const { steps, open } = planner.graph(stepKeys({ runs, tuning }));
+  const mayFollow = planned.flatMap(({ cell, runs: [{ steps: first }, ...others] }) => {
+    const count = (cell.settings.seeds?.max ?? 0) - 1 - others.length;
+    return count > 0 && first.train && open.some(({ question }) => question === SEEDS)
+      ? { like: first.train, count }
+      : [];
+  });
+  const record = {
+    ...outline,
+    runs,
+    tuning: tuning.length > 0 ? tuning : undefined,
+    open: open.length > 0 ? open : undefined,
   };
+  return { record, steps, open, width, mayFollow };
+}
+
+function widthOf(planned: readonly { cell: Cell; runs: RunRecord[] }[]): number {
+  const plain = planned.flatMap(({ cell, runs }) =>
+    cell.trials ? [] : runs.flatMap(({ steps }) => steps.train ?? []),
+  );
+  return (
+    new Set(plain).size +
+    sum(planned.map(({ cell: { trials, seeds } }) => (trials ? Math.max(trials.length, seeds.length) : 0)))
+  );
 }

@@ -10,8 +10,10 @@ import {
   metricsOf,
   type RunResult,
   readResults,
+  readTrials,
   type Study,
   tallyComparisons,
+  withDifferences,
 } from "@morphgrid/results";
 import { drawFigures, type Figure } from "./figures/index.ts";
 import { renderForPrint, renderSvg } from "./figures/render.ts";
@@ -25,9 +27,10 @@ import { correlationTable } from "./tables/correlations.ts";
 import { modelTables } from "./tables/models.ts";
 import { resultsTable } from "./tables/runs.ts";
 import { scoreTable } from "./tables/scores.ts";
-import { type NamedTable, TABLE_FORMATS, type Table } from "./tables/table.ts";
+import { type NamedTable, onSet, TABLE_FORMATS, type Table } from "./tables/table.ts";
 import { tallyTable } from "./tables/tally.ts";
 import { describeGaps, troubleTable } from "./tables/trouble.ts";
+import { describeChoices, trialsTable } from "./tables/tuning.ts";
 import { comparisonTable, verdictSentences } from "./verdicts.ts";
 
 export interface ReportOptions {
@@ -37,6 +40,10 @@ export interface ReportOptions {
 }
 
 type Compare = (metric: string) => Comparison[];
+
+function allOnSet(study: Study, tables: readonly NamedTable[]): NamedTable[] {
+  return tables.map((named) => ({ ...named, table: onSet(study, named.table) }));
+}
 
 function scoreTables(study: Study, metric: string, compare: Compare, results: readonly RunResult[]): NamedTable[] {
   const { record, testSet } = study;
@@ -51,7 +58,7 @@ function scoreTables(study: Study, metric: string, compare: Compare, results: re
       )
     : [];
   const correlations = correlateMetrics(study);
-  return [
+  const compared = [
     { name: "scores", heading: `Scores on ${testSet}`, table: scoreTable(layout, metrics.map(compare)) },
     ...others.map((name) => ({
       name: `scores-${name}`,
@@ -65,9 +72,11 @@ function scoreTables(study: Study, metric: string, compare: Compare, results: re
     ...(correlations.runs > 0 && correlations.correlations.length > 0
       ? [{ name: "correlations", heading: "How the metrics agree", table: correlationTable(correlations) }]
       : []),
-    ...modelTables(study),
-    { name: "runs", heading: "Every run", table: resultsTable(record, results) },
   ];
+  const runs = { name: "runs", heading: "Every run", table: onSet(study, resultsTable(record, results)) };
+  const trials = readTrials(study);
+  const tuning = trials.length > 0 ? [{ name: "trials", heading: "Tuning", table: trialsTable(record, trials) }] : [];
+  return [...allOnSet(study, compared), ...tuning, ...modelTables(study), runs];
 }
 
 function addTable(files: Files, { name, table, dataOnly }: NamedTable): void {
@@ -79,11 +88,15 @@ function addTable(files: Files, { name, table, dataOnly }: NamedTable): void {
 /** Adds a figure's files, and gives its HTML. Vega has escaped all text in the SVG. */
 async function addFigure(
   files: Files,
-  { name, title, caption, spec, data }: Figure,
+  { name, title, caption, spec, data, set }: Figure,
   screenOnly = false,
 ): Promise<string> {
   const svg = await renderSvg(spec, title);
-  const table: Table = { columns: Object.keys(data[0]).map((key) => ({ title: key })), rows: data.map(Object.values) };
+  const table: Table = {
+    columns: Object.keys(data[0]).map((key) => ({ title: key })),
+    rows: data.map(Object.values),
+    set,
+  };
   files.set(`${name}.svg`, svg).set(`${name}.csv`, TABLE_FORMATS.csv(table));
   if (!screenOnly)
     for (const [ending, bytes] of Object.entries(await renderForPrint(svg))) files.set(`${name}.${ending}`, bytes);
@@ -106,9 +119,10 @@ export async function writeReport(
   const compared = new Map<string, Comparison[]>();
   const compare: Compare = (name) =>
     compared.get(name) ?? (compared.set(name, compareCells(study, name)).get(name) as Comparison[]);
-  const [results, analysed] = [readResults(study), analysesOf(study)];
+  const [results, analysed] = [readResults(study), withDifferences(analysesOf(study), record.baseline)];
+  const choices = describeChoices(readTrials(study));
   const scores = scoreTables(study, metric, compare, results);
-  const analyses = analysisTables(record.axes, analysed, metric);
+  const analyses = allOnSet(study, analysisTables(record.axes, analysed, metric));
   const { figures, empty } = drawFigures(study, metric, compare, analysed);
   const trouble = troubleTable(study, results);
   const gaps = describeGaps(study, results, empty);
@@ -117,9 +131,10 @@ export async function writeReport(
   for (const table of [...scores, ...analyses]) addTable(files, table);
   const drawn: string[] = [];
   for (const figure of figures) drawn.push(await addFigure(files, figure, screenOnly));
-  const page = renderPage(record.name, {
+  const page = renderPage(study.testSet === "test" ? record.name : `${record.name} on ${study.testSet}`, {
     Verdict:
-      list(verdictSentences(record, compare(metric))) +
+      list(verdictSentences(record, compare(metric), analysed)) +
+      (choices.length > 0 ? `\n${element("h3", "Tuning")}\n${list(choices)}` : "") +
       (gaps.length > 0 ? `\n${element("h3", "What is missing")}\n${list(gaps)}` : ""),
     Tables: scores.map(showTable).join("\n"),
     Figures: drawn.join("\n"),

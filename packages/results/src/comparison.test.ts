@@ -38,7 +38,7 @@ function studyOf(cells: Record<string, Cell>): Study {
     record: { axes: ["system"], baseline: { system: "old" }, runs } as unknown as ExperimentRecord,
     testSet: "test",
     manifest: (key) => manifests.get(key) as Manifest,
-    text: (key) => counts.get(key),
+    text: (key, name) => (name.endsWith(".tsv") ? counts.get(key) : undefined),
     failure: () => undefined,
     state: ({ steps }) => ({ status: manifests.has(steps.score) ? "done" : "pending" }),
   };
@@ -51,6 +51,7 @@ test.each<[string, string | null, Cell, Cell]>([
   ["ahead", "it has not converged", BAD, { ...GOOD, ...SHORT }],
   ["behind", "neither has converged", { ...GOOD, ...SHORT }, { ...BAD, ...SHORT }],
   ["unclear", "within the noise of seeds and test set", GOOD, { right: [0.79, 0.8, 0.82], ...SHORT }],
+  ["equivalent", null, { right: [0.8, 0.8, 0.8] }, { right: [0.8, 0.8, 0.8] }],
   ["unclear", "runs of this cell are missing", BAD, { right: [0.8, 0.81, undefined] }],
   ["unclear", "one seed cannot show how much runs vary; use two or more", BAD, { right: [0.9] }],
   ["unclear", "it has another test set or tokeniser than the baseline", BAD, { ...GOOD, references: "other" }],

@@ -1,64 +1,33 @@
-import { canonicalJson, InputError, plural, sha256, suggest } from "@morphgrid/common";
-import {
-  analyseRun,
-  analyseSystem,
-  compareSystems,
-  estimateMean,
-  infer,
-  SIGNIFICANCE,
-  type System,
-  scaleOf,
-  seedsToSettle,
-} from "@morphgrid/evaluation";
+import { InputError, suggest } from "@morphgrid/common";
+import { estimateMean, infer, isTestable, raiseSeeds, seedsToSettle, testDuel, testOf } from "@morphgrid/evaluation";
 import type { ExperimentRecord } from "@morphgrid/store";
-import { meanEffort, type RunResult, readResult } from "./runs.ts";
-import {
-  type Cell,
-  cellsOf,
-  countsOf,
-  isScoredBy,
-  type Labels,
-  labelsOf,
-  narrowToMetric,
-  type Study,
-  scoreOf,
-  scoreStep,
-} from "./study.ts";
-
-export const WITHIN_NOISE = "within the noise of seeds and test set";
-
-/** In the order in which a summary gives them. `ahead` and `behind` hold only at the budget that the runs had. */
-export const VERDICTS = ["baseline", "better", "worse", "ahead", "behind", "unclear"] as const;
-export type Verdict = (typeof VERDICTS)[number];
-
-export interface Judgement {
-  /** The difference from the baseline, with its interval and p-value, corrected for the number of comparisons. */
-  delta: number | null;
-  low: number | null;
-  high: number | null;
-  p: number | null;
-  verdict: Verdict;
-  /** Why the verdict is unclear, or only ahead or behind. */
-  reason: string | null;
-  /** For a difference within the noise: the seeds to add to both cells for a verdict, if up to 100 would give one. */
-  moreSeeds: number | null;
-}
-
-export function isProvisional({ verdict }: Judgement): boolean {
-  return verdict === "ahead" || verdict === "behind";
-}
+import { isStillImproving, marginOf, readCells } from "./cells.ts";
+import { duelOf, familyAmong, isComparison, isDuel, type Judgement, judge, pairCells, WITHIN_NOISE } from "./judge.ts";
+import { meanEffort } from "./runs.ts";
+import { checkAxis, type Labels, labelsOf, type Study } from "./study.ts";
 
 export interface Comparison extends Judgement {
   cell: Labels;
+  set: string;
   metric: string;
   lowerIsBetter: boolean;
   /** Equal for cells that were scored alike, against the same references. */
   yardstick: string | null;
   /** Finished runs. */
   seeds: number;
+  /** Whether it is one given system. A verdict is then about that system, and not about how it was made. */
+  fixed: boolean;
   mean: number | null;
   baseline: Labels;
   comparisons: number;
+  /** The largest difference that counts as none. */
+  margin: number | null;
+  /** For a difference within the noise: the seeds to add to both cells for a verdict, if up to 100 would give one. */
+  moreSeeds: number | null;
+  /** Whether seeds were added while the verdict was open. */
+  openSeeds: boolean;
+  /** How many the test set has, if it is resampled by those and not by sentences. */
+  documents: number | null;
   /** The 95% interval of `mean` itself. */
   meanLow: number | null;
   meanHigh: number | null;
@@ -76,119 +45,9 @@ export interface Comparison extends Judgement {
   bestEpoch: number | null;
 }
 
-export interface CellResults {
-  labels: Labels;
-  results: RunResult[];
-  scores: number[];
-  system?: System;
-  lowerIsBetter: boolean;
-  yardstick?: string;
-  copy: number | null;
-  missing: string | null;
-}
-
-function describeMissing(runs: number, scored: number, failed: number): string | null {
-  const unfinished = runs - scored - failed;
-  const of = `of ${plural(runs, "run")}`;
-  return (
-    [failed && `${failed} ${of} failed`, unfinished && `${unfinished} ${of} unfinished`].filter(Boolean).join(", ") ||
-    null
-  );
-}
-
-function readCell(study: Study, { labels, runs }: Cell, metric: string): CellResults {
-  const results = runs.map((run) => readResult(study, run));
-  const scored = runs.flatMap((run) => {
-    const score = scoreOf(study, scoreStep(run, metric), metric);
-    return score ? { run, value: score.value, signature: score.signature.replace(/\|version:.*/, "") } : [];
-  });
-  // Parts of a study that were run apart may have had other commands under one name. Those scores do not count.
-  const finished = scored.filter(({ signature }) => signature === scored[0].signature);
-  const failed = runs.filter((run, i) => {
-    const step = scoreStep(run, metric);
-    return results[i].status === "failed" || (!study.manifest(step) && study.failure(step));
-  });
-  const asked = runs.some((run) => isScoredBy(run, metric));
-  const scale = scaleOf(metric, finished[0]?.signature);
-  const cell = {
-    labels,
-    results,
-    scores: finished.map(({ value }) => value),
-    lowerIsBetter: scale.lowerIsBetter ?? false,
-    copy: scoreOf(study, runs[0].steps.copy, metric)?.value ?? null,
-    missing: asked ? describeMissing(runs.length, finished.length, failed.length) : `not scored by ${metric}`,
-  };
-  if (finished.length === 0) return cell;
-  const system = analyseSystem(finished.map(({ run }) => analyseRun(scale, countsOf(study, run, metric))));
-  const references = study.manifest(scoreStep(finished[0].run, metric))?.facts.references as Labels;
-  return {
-    ...cell,
-    system,
-    yardstick: sha256(`${references[study.testSet]} ${finished[0].signature}`).slice(0, 12),
-  };
-}
-
-/** Every cell's results by one metric, by the canonical JSON of its labels. */
-export function readCells(study: Study, metric: string): Map<string, CellResults> {
-  return new Map(
-    cellsOf(narrowToMetric(study.record, metric)).map((cell) => [
-      canonicalJson(cell.labels),
-      readCell(study, cell, metric),
-    ]),
-  );
-}
-
-function isStillImproving({ results }: CellResults): boolean {
-  return results.some((result) => result.stillImproving);
-}
-
-/** For a difference beyond the noise. It may be one of learning speed alone, unless both cells have converged. */
-function decide(cell: CellResults, baseline: CellResults, delta: number): Pick<Judgement, "verdict" | "reason"> {
-  const leads = delta > 0 !== cell.lowerIsBetter;
-  const [own, other] = [cell, baseline].map(isStillImproving);
-  if (!own && !other) return { verdict: leads ? "better" : "worse", reason: null };
-  const reason = own && other ? "neither has converged" : `${own ? "it" : "the baseline"} has not converged`;
-  return { verdict: leads ? "ahead" : "behind", reason };
-}
-
-export function judge(cell: CellResults, baseline: CellResults | undefined, comparisons: number): Judgement {
-  const open = {
-    delta: null,
-    low: null,
-    high: null,
-    p: null,
-    verdict: "unclear",
-    reason: null,
-    moreSeeds: null,
-  } as const;
-  if (cell === baseline) return { ...open, delta: cell.system ? 0 : null, verdict: "baseline" };
-  if (!baseline) return { ...open, reason: "its baseline cell is excluded, or has no such score" };
-  if (!cell.system) return { ...open, reason: "no run has finished" };
-  if (!baseline.system) return { ...open, reason: "no run of the baseline has finished" };
-  if (cell.yardstick !== baseline.yardstick)
-    return { ...open, reason: "it has another test set or tokeniser than the baseline" };
-  const delta = cell.system.mean - baseline.system.mean;
-  // The runs that are missing may well be the bad ones.
-  if (cell.missing || baseline.missing)
-    return { ...open, delta, reason: `runs of ${cell.missing ? "this cell" : "the baseline"} are missing` };
-  const seeds = Math.min(cell.system.seeds, baseline.system.seeds);
-  if (seeds < 2) return { ...open, delta, reason: "one seed cannot show how much runs vary; use two or more" };
-  const inference = compareSystems(cell.system, baseline.system, comparisons);
-  if (inference.p < SIGNIFICANCE) return { ...open, delta, ...inference, ...decide(cell, baseline, delta) };
-  const needed = seedsToSettle(cell.system, baseline.system, comparisons);
-  return {
-    ...open,
-    delta,
-    ...inference,
-    reason: WITHIN_NOISE,
-    moreSeeds: needed === undefined ? null : needed - seeds,
-  };
-}
-
 /** The baseline for comparing along one axis alone: the label given, the experiment's own, or the axis's first. */
 export function baselineAlong(record: ExperimentRecord, axis: string, against?: string): Labels {
-  if (!record.axes.includes(axis))
-    throw new InputError(`${record.name} has no axis "${axis}". ${suggest(axis, record.axes)}`);
+  checkAxis(record, axis);
   const labels = labelsOf(record, axis);
   if (against !== undefined && !labels.includes(against))
     throw new InputError(`The axis "${axis}" has no "${against}". ${suggest(against, labels)}`);
@@ -197,23 +56,32 @@ export function baselineAlong(record: ExperimentRecord, axis: string, against?: 
 
 /** Each cell against the one with the baseline's labels and its own others. All these comparisons are one family. */
 export function compareCells(study: Study, metric: string, baseline = study.record.baseline): Comparison[] {
-  const cells = readCells(study, metric);
-  const baselineLabels = (cell: CellResults): Labels => ({ ...cell.labels, ...baseline });
-  const baselineOf = (cell: CellResults): CellResults | undefined => cells.get(canonicalJson(baselineLabels(cell)));
-  const comparisons = [...cells.values()].filter((cell) => (baselineOf(cell) ?? cell) !== cell).length;
-  return [...cells.values()].map((cell) => {
+  const pairings = pairCells(readCells(study, metric), baseline);
+  const [family, margin] = [familyAmong(pairings), marginOf(study.record, metric)];
+  const comparisons = pairings.filter(isComparison).length;
+  return pairings.map((pairing) => {
+    const [{ cell }, duel] = [pairing, duelOf(pairing)];
+    const judgement = isDuel(duel) ? judge(testDuel(duel, family), [pairing], margin) : duel;
+    const moreSeeds =
+      isDuel(duel) && judgement.reason === WITHIN_NOISE ? seedsToSettle(duel, family, margin) : undefined;
     const { system, results, scores, copy, missing, lowerIsBetter } = cell;
-    const interval = system && system.seeds > 1 ? infer(estimateMean(system)) : undefined;
+    const interval = system && isTestable(system) ? infer(testOf(estimateMean(system))) : undefined;
     return {
       cell: cell.labels,
+      set: study.testSet,
       metric,
       lowerIsBetter,
       yardstick: cell.yardstick ?? null,
       seeds: system?.seeds ?? 0,
+      fixed: system?.fixed ?? false,
       mean: system?.mean ?? null,
-      ...judge(cell, baselineOf(cell), comparisons),
-      baseline: baselineLabels(cell),
+      ...judgement,
+      moreSeeds: moreSeeds ?? null,
+      baseline: { ...cell.labels, ...baseline },
       comparisons,
+      margin: margin ?? null,
+      openSeeds: system?.looks !== undefined,
+      documents: cell.documents ?? null,
       meanLow: interval?.low ?? null,
       meanHigh: interval?.high ?? null,
       scores,
@@ -221,8 +89,23 @@ export function compareCells(study: Study, metric: string, baseline = study.reco
       missing,
       stillImproving: isStillImproving(cell),
       shortfalls: [...new Set(results.flatMap((result) => result.shortfalls))],
-      platforms: [...new Set([...results, ...(baselineOf(cell)?.results ?? [])].flatMap((run) => run.platform ?? []))],
+      platforms: [...new Set([...results, ...(pairing.baseline?.results ?? [])].flatMap((run) => run.platform ?? []))],
       ...meanEffort(results),
     };
+  });
+}
+
+/** The cells to give more seeds, since their verdicts are open and can still be settled; and how many each is to have. */
+export function seedsWanted(study: Study): { labels: Labels; seeds: number }[] {
+  const { record } = study;
+  const pairings = pairCells(readCells(study, record.metric), record.baseline);
+  const raised = raiseSeeds(
+    pairings.map(duelOf).filter(isDuel),
+    familyAmong(pairings),
+    marginOf(record, record.metric),
+  );
+  return pairings.flatMap(({ cell: { labels, system } }) => {
+    const seeds = system && raised.get(system);
+    return seeds ? { labels, seeds } : [];
   });
 }

@@ -5,6 +5,7 @@ import { countsOf, metricsOf, type Study, scoreOf, scoreStep } from "./study.ts"
 export interface Correlation {
   first: string;
   second: string;
+  set: string;
   /** Over the runs' scores. */
   pearson: number | null;
   spearman: number | null;
@@ -37,6 +38,7 @@ export function correlateMetrics(study: Study): { runs: number; correlations: Co
       return {
         first: a.metric,
         second: b.metric,
+        set: study.testSet,
         pearson: enough ? pearson(a.ofRuns, b.ofRuns) : null,
         spearman: enough ? spearman(a.ofRuns, b.ofRuns) : null,
         sentences: within.length > 0 ? mean(within) : null,

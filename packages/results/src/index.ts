@@ -1,7 +1,12 @@
 export * from "./analyses.ts";
+export { marginOf } from "./cells.ts";
 export * from "./comparison.ts";
 export * from "./correlations.ts";
+export * from "./differences.ts";
+export { isProvisional, type Judgement, VERDICTS, type Verdict, WITHIN_NOISE } from "./judge.ts";
 export * from "./layout.ts";
+export * from "./pool.ts";
 export * from "./runs.ts";
 export * from "./study.ts";
 export * from "./tally.ts";
+export * from "./trials.ts";

@@ -10,9 +10,12 @@ export interface RunResult {
   run: string;
   cell: Record<string, string>;
   seed: number;
+  set: string;
   status: Status;
   /** Why the run failed, or how far it is. */
   detail: string | null;
+  /** The chosen value of each tuned setting; null until its cell's trials have ended. */
+  tuned: Record<string, unknown> | null;
   stillImproving: boolean;
   /** The points that doubling the training would add on dev, as far as the curve shows. */
   expectedGain: number | null;
@@ -55,9 +58,11 @@ export function readResult(study: Study, run: RunRecord, metrics: readonly strin
     run: run.name,
     cell: run.cell,
     seed: run.seed,
+    set: study.testSet,
     status,
     ...Object.fromEntries(scores.map(({ metric, value }) => [metric, value ?? null])),
     detail,
+    tuned: run.tuned === undefined ? {} : run.tuned,
     stillImproving: trained.stillImproving ?? false,
     expectedGain: trained.expectedGain ?? null,
     epochs: trained.epochs ?? null,

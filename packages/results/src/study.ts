@@ -6,13 +6,34 @@ import {
   countsAsJson,
   countsFile,
   type ExperimentRecord,
+  plainRole,
   type RunRecord,
+  runOn,
   scoreRole,
+  setsOf,
 } from "@morphgrid/store";
+import type { Difference } from "./differences.ts";
 
 /** What every view of an experiment's results starts from. */
 export interface Study extends Archive {
   testSet: string;
+}
+
+/** The name of one of an experiment's sets, which users may type in any case. */
+export function findSet({ name, runs }: ExperimentRecord, given: string): string {
+  const sets = [...new Set(runs.flatMap(setsOf))];
+  const set = sets.find((one) => one.toLowerCase() === given.toLowerCase());
+  if (set === undefined)
+    throw new InputError(`${name} is scored on ${sets.join(", ")}, not on "${given}". ${suggest(given, sets)}`);
+  return set;
+}
+
+/** The runs that are scored on a set, with its steps in the plain roles. */
+export function studyOn(archive: Archive, given: string): Study {
+  const { record } = archive;
+  const testSet = findSet(record, given);
+  const runs = record.runs.flatMap((run) => (setsOf(run).includes(testSet) ? runOn(testSet, run) : []));
+  return { ...archive, record: { ...record, runs }, testSet };
 }
 
 export type Labels = Record<string, string>;
@@ -27,6 +48,11 @@ export function cellsOf({ runs }: ExperimentRecord): Cell[] {
     labels: own[0].cell,
     runs: own,
   }));
+}
+
+export function checkAxis({ name, axes }: ExperimentRecord, axis: string): string {
+  if (!axes.includes(axis)) throw new InputError(`${name} has no axis "${axis}". ${suggest(axis, axes)}`);
+  return axis;
 }
 
 export function labelsOf({ runs }: ExperimentRecord, axis: string): string[] {
@@ -54,7 +80,9 @@ function mainMetrics({ metrics }: RunRecord): readonly string[] {
 
 /** The runs' main metrics, then any others that the experiment asks for. */
 export function metricsOf({ runs }: ExperimentRecord): string[] {
-  const roles = runs.flatMap((run) => Object.keys(run.steps)).filter((role) => role.startsWith(scoreRole("")));
+  const roles = runs
+    .flatMap((run) => Object.keys(run.steps).map(plainRole))
+    .filter((role) => role.startsWith(scoreRole("")));
   return [...new Set([...runs.flatMap(mainMetrics), ...roles.map((role) => role.slice(scoreRole("").length))])];
 }
 
@@ -101,13 +129,23 @@ export function countsOf({ text, testSet }: Study, run: RunRecord, metric: strin
   return JSON.parse(countsAsJson(table));
 }
 
+/** A file in which a run's model shows what it has learnt, on dev. */
+export function insightOf({ text }: Study, run: RunRecord, file: string): string | undefined {
+  const { draft, translate } = runOn("dev", run).steps;
+  return text(draft ?? translate, file);
+}
+
 /** One system's analyses, one for each seed. */
 export interface Analysed {
   labels: Labels;
+  set?: string;
   analyses: OutputAnalysis[];
   /** Such as "only 2 of 3 runs". */
   missing?: string;
   stillImproving?: boolean;
+  fixed?: boolean;
+  /** From its baseline. */
+  differences?: Difference[];
 }
 
 /** Leaves out the cells that have no analysis yet. */
@@ -121,6 +159,6 @@ export function analysesOf({ record, manifest, text, testSet }: Study): Analysed
     const analyses = analysed.filter((run) => method(run) === method(analysed[0])).flatMap(read);
     const missing = analyses.length < runs.length ? `only ${analyses.length} of ${runs.length} runs` : undefined;
     const stillImproving = runs.some(({ steps }) => manifest(steps.train)?.facts.stillImproving);
-    return analyses.length > 0 ? { labels, analyses, missing, stillImproving } : [];
+    return analyses.length > 0 ? { labels, set: testSet, analyses, missing, stillImproving, fixed: runs[0].fixed } : [];
   });
 }

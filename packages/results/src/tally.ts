@@ -1,13 +1,19 @@
 import { canonicalJson, groupBy, InputError, mean } from "@morphgrid/common";
-import { type Comparison, type Judgement, judge, readCells } from "./comparison.ts";
+import { separateComparisons, testDuel } from "@morphgrid/evaluation";
+import { marginOf, readCells } from "./cells.ts";
+import type { Comparison } from "./comparison.ts";
+import { duelOf, isDuel, type Judgement, judge } from "./judge.ts";
 import { describeLabels, labelsOf, type Study } from "./study.ts";
 
 /** How one label fares against another, over all values of the other axes. */
 export interface Tally {
   label: string;
   against: string;
+  set: string;
   wins: number;
-  /** Tested, and within the noise. */
+  /** Shown to lie within the margin. */
+  equivalent: number;
+  /** Tested, and unclear. */
   ties: number;
   losses: number;
   /** Beyond the noise, but with a cell that has not converged. */
@@ -21,7 +27,7 @@ export interface Tally {
 
 const MAX_PAIRS = 20_000;
 
-function tallyOf(label: string, against: string, judgements: readonly Judgement[]): Tally {
+function tallyOf(set: string, label: string, against: string, judgements: readonly Judgement[]): Tally {
   const count = (verdict: Judgement["verdict"]): number => judgements.filter((one) => one.verdict === verdict).length;
   const untested = judgements.filter(({ p }) => p === null).length;
   const deltas = judgements.flatMap(({ delta, p }) => (p === null ? [] : (delta ?? [])));
@@ -29,7 +35,9 @@ function tallyOf(label: string, against: string, judgements: readonly Judgement[
   return {
     label,
     against,
+    set,
     wins: count("better"),
+    equivalent: count("equivalent"),
     ties: count("unclear") - untested,
     losses: count("worse"),
     ahead: count("ahead"),
@@ -45,7 +53,7 @@ export function tallyComparisons(rows: readonly Comparison[], axes: readonly str
     rows.filter(({ verdict }) => verdict !== "baseline"),
     ({ cell }) => describeLabels(cell, axes),
   );
-  return [...groups].map(([label, own]) => tallyOf(label, describeLabels(own[0].baseline, axes), own));
+  return [...groups].map(([label, own]) => tallyOf(own[0].set, label, describeLabels(own[0].baseline, axes), own));
 }
 
 /** Every label of an axis against every earlier one. All these comparisons are one family. */
@@ -61,16 +69,21 @@ export function tallyAllPairs(study: Study, metric: string, axis: string): Tally
       against,
       pairs: (byLabel.get(label) ?? []).flatMap((cell) => {
         const other = cells.get(canonicalJson({ ...cell.labels, [axis]: against }));
-        return other ? { cell, other } : [];
+        return other ? { cell, baseline: other } : [];
       }),
     })),
   );
-  const family = duels.flatMap(({ pairs }) => pairs).length;
+  const family = separateComparisons(duels.flatMap(({ pairs }) => pairs).length);
+  const margin = marginOf(study.record, metric);
   return duels.map(({ label, against, pairs }) =>
     tallyOf(
+      study.testSet,
       label,
       against,
-      pairs.map(({ cell, other }) => judge(cell, other, family)),
+      pairs.map((pairing) => {
+        const duel = duelOf(pairing);
+        return isDuel(duel) ? judge(testDuel(duel, family), [pairing], margin) : duel;
+      }),
     ),
   );
 }

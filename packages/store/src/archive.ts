@@ -37,14 +37,20 @@ export function withoutCorpora(archive: Archive): Archive {
   };
 }
 
-export function storeArchive(store: Store, record: ExperimentRecord): Archive {
+export function finishedSteps(store: Store): Pick<Archive, "manifest" | "text"> {
   return {
-    record,
     manifest: remembering((key) => store.manifest(key)),
     text(key, name) {
       const shelf = key && store.shelfOf(key);
       return key && shelf ? ifPresent(() => readFileSync(join(store.folder(key, shelf), name), "utf8")) : undefined;
     },
+  };
+}
+
+export function storeArchive(store: Store, record: ExperimentRecord): Archive {
+  return {
+    record,
+    ...finishedSteps(store),
     failure: (key) => store.workspace(key).read("failure")?.message,
     state: (run) => runState(store, run),
   };

@@ -25,7 +25,8 @@ function readStoredStep(store: Store, key: string, { withText }: ExportOptions):
   if (!manifest) return undefined;
   const texts: Record<string, string> = {};
   for (const [name, checksum] of Object.entries(manifest.files)) {
-    const isText = ["corpus", "examples"].includes(manifest.kind) && /^(dev|test)\./.test(name);
+    const isText =
+      manifest.kind === "testset" || (["corpus", "examples"].includes(manifest.kind) && /^(dev|test)\./.test(name));
     const path = join(store.folder(key, store.shelfOf(key)), name);
     if (!manifest.portable && !(isText && withText && existsSync(path))) continue;
     texts[name] = readFileSync(path, "utf8");
@@ -77,8 +78,15 @@ export function exportExperiment(
   const notes = exportSources(current, folder);
   mkdirSync(folder, { recursive: true });
   writeExportedSteps(folder, [...steps.values()]);
-  const runs = experiment.runs.map((run) => ({ ...run, settings: publicValue(run.settings) }));
-  writeJson(join(folder, EXPORT_FILE), exportSchema.parse({ ...experiment, runs, format: EXPORT_FORMAT, failures }));
+  const runs = experiment.runs.map((run) => ({ ...run, ...publicValue({ settings: run.settings, tuned: run.tuned }) }));
+  const tuning = experiment.tuning?.map((own) => ({
+    ...own,
+    trials: own.trials.map((trial) => ({ ...trial, values: publicValue(trial.values) })),
+  }));
+  writeJson(
+    join(folder, EXPORT_FILE),
+    exportSchema.parse({ ...experiment, runs, tuning, format: EXPORT_FORMAT, failures }),
+  );
   if (earlier?.format === 1) removeStepFolders(folder, [...steps.values()]);
   return { finished: runs.filter((run) => steps.has(run.steps.score)).length, runs: runs.length, notes };
 }

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from
 import { dirname, join } from "node:path";
 import { type Claim, errorCode, InputError, ifPresent, listFolder, sum, tryClaim } from "@morphgrid/common";
 import { COLLECTING, liveCoordinators } from "./coordinators.ts";
-import { resultKeys, stepKeys } from "./records.ts";
+import { type RunRecord, resultKeys, stepKeys } from "./records.ts";
 import { stepState } from "./state.ts";
 import { DISCARDED, MANIFEST_FILE, type Store } from "./store.ts";
 
@@ -73,11 +73,13 @@ function collect(store: Store, { forget = [], models, results, named = {}, dryRu
     throw new InputError(`${busy ?? active} is running or queued. Let it finish, or cancel it, before gc.`);
   }
   const forgotten = new Set(forget.flatMap((name) => stepKeys(store.experiment(name))));
-  const runs = store.experiments().flatMap((record) => (forget.includes(record.name) ? [] : record.runs));
+  const kept = store.experiments().filter(({ name }) => !forget.includes(name));
   const spared = Object.entries(named).flatMap(([name, keys]) => (forget.includes(name) ? [] : keys));
-  const recorded = new Set([...stepKeys({ runs }), ...spared]);
+  const recorded = new Set([...kept.flatMap(stepKeys), ...spared]);
+  const isFinished = (run: RunRecord): boolean => resultKeys(run).every((key) => store.hasFiles(key));
+  // While a decision is open, any of an experiment's models or texts may be built on.
   const unfinished = new Set(
-    stepKeys({ runs: runs.filter((run) => !resultKeys(run).every((key) => store.hasFiles(key))) }),
+    kept.flatMap((record) => stepKeys(record.open ? record : { runs: record.runs.filter((run) => !isFinished(run)) })),
   );
 
   const removals: Removal[] = [];

@@ -1,6 +1,6 @@
 import { canonicalJson, groupBy, InputError, isRecord } from "@morphgrid/common";
 import { publicValue } from "./private.ts";
-import type { ExperimentRecord, RunRecord } from "./records.ts";
+import { dataKey, type ExperimentRecord, type RunRecord, setsOf, stepKeys, type TuningRecord } from "./records.ts";
 
 /** The groups of settings that decide a run's output and do not depend on where a user keeps files. */
 const COMPARED = ["task", "segmentation", "tagging", "generation", "model", "training", "decoding"];
@@ -10,13 +10,18 @@ function leavesOf(value: unknown, path: string): [string, string][] {
   return Object.entries(value).flatMap(([key, inner]) => leavesOf(inner, `${path}.${key}`));
 }
 
+/** Further test sets may differ. */
+function shareCorpus(ours: RunRecord, theirs: RunRecord): boolean {
+  return dataKey(ours) === dataKey(theirs) && ours.steps.testset === theirs.steps.testset;
+}
+
 /** A setting in which two runs differ although no axis varies it, with both values. */
 function offAxisDifference(ours: RunRecord, theirs: RunRecord, varied: readonly string[]): string | undefined {
   // A run has a tolerance just when it has no budget.
   const implied = varied.flatMap((axis) => (axis === "training.maxEpochs" ? [axis, "training.tolerance"] : axis));
   const isVaried = (path: string): boolean => implied.some((axis) => `${path}.`.startsWith(`${axis}.`));
   const touches = (group: string): boolean => varied.some((axis) => axis.split(".")[0] === group);
-  if (!touches("corpus") && !touches("task") && ours.steps.corpus !== theirs.steps.corpus) return "another corpus";
+  if (!touches("corpus") && !touches("task") && !shareCorpus(ours, theirs)) return "another corpus";
   const free = [...(touches("extends") ? ["model", "training"] : []), ...["tagging", "generation"].filter(touches)];
   for (const group of COMPARED.filter((name) => !free.includes(name))) {
     const [here, there] = [ours, theirs].map((run) => new Map(leavesOf(publicValue(run.settings[group]), group)));
@@ -41,14 +46,40 @@ export function relabelled(runs: readonly RunRecord[], later: ExperimentRecord):
   });
 }
 
+function cellOf({ cell }: Pick<RunRecord, "cell">): string {
+  return canonicalJson(cell);
+}
+
+/** A cell that still waits for its trials takes the runs of a part in which they have ended. */
+function withChoicesOf(further: ExperimentRecord, record: ExperimentRecord): ExperimentRecord {
+  const decided = groupBy(
+    further.runs.filter(({ tuned }) => tuned),
+    cellOf,
+  );
+  const runs = [...groupBy(record.runs, cellOf)].flatMap(
+    ([cell, own]) => (own[0].tuned === null && decided.get(cell)) || own,
+  );
+  return { ...record, runs };
+}
+
+/** For each cell, the trials that have come furthest. */
+function joinTuning(parts: readonly ExperimentRecord[], runs: readonly RunRecord[]): ExperimentRecord["tuning"] {
+  const cells = new Set(runs.flatMap((run) => (run.tuned === undefined ? [] : cellOf(run))));
+  const progress = (own: TuningRecord): number =>
+    stepKeys({ runs: [], tuning: [own] }).length + Number(own.chosen !== undefined);
+  const all = parts.flatMap(({ tuning = [] }) => tuning).filter((own) => cells.has(cellOf(own)));
+  const joined = [...groupBy(all, cellOf).values()].map((own) => own.toSorted((a, b) => progress(b) - progress(a))[0]);
+  return joined.length > 0 ? joined : undefined;
+}
+
 /** Two parts of one study, such as different seeds or cells run on different machines, become one. */
 export function mergeRecords(
-  known: ExperimentRecord,
-  other: ExperimentRecord,
+  ours: ExperimentRecord,
+  theirs: ExperimentRecord,
   onClash: (what: string) => string,
 ): ExperimentRecord {
+  const [known, other] = [withChoicesOf(theirs, ours), withChoicesOf(ours, theirs)];
   if (canonicalJson(known.axes) !== canonicalJson(other.axes)) throw new InputError(onClash("other axes"));
-  const cellOf = (run: RunRecord): string => canonicalJson(run.cell);
   const cells = new Map(known.runs.map((run) => [cellOf(run), run]));
   const varied = [...new Set([known, other].flatMap((record) => record.varied ?? variedByName(record)))];
   for (const run of other.runs) {
@@ -58,24 +89,30 @@ export function mergeRecords(
     const difference = twin ? undefined : offAxisDifference(known.runs[0], run, varied);
     if (difference) throw new InputError(onClash(difference));
   }
-  // One part may have analyses or metrics that the other lacks.
-  const others = new Map(other.runs.map((run) => [run.name, run.steps]));
-  const shared = known.runs.map((run) => ({ ...run, steps: { ...run.steps, ...others.get(run.name), ...run.steps } }));
+  // One part may have analyses, metrics or test sets that the other lacks.
+  const others = new Map(other.runs.map((run) => [run.name, run]));
+  const shared = known.runs.map((run) => {
+    const twin = others.get(run.name) ?? run;
+    const sets = (run.sets ?? twin.sets) && [...new Set([run, twin].flatMap(setsOf))];
+    return { ...run, sets, steps: { ...run.steps, ...twin.steps, ...run.steps } };
+  });
   const names = new Set(known.runs.map((run) => run.name));
+  const runs = [...shared, ...other.runs.filter((run) => !names.has(run.name))];
   return {
     ...known,
     baseline: joinBaselines(known, other),
     varied: (known.varied ?? other.varied) && varied,
-    runs: [...shared, ...other.runs.filter((run) => !names.has(run.name))],
+    runs,
+    tuning: joinTuning([known, other], runs),
   };
 }
 
 /** A part with one label on an axis has no baseline there. If the other part brings a rival, that label becomes one. */
 function joinBaselines({ axes, baseline, runs }: ExperimentRecord, other: ExperimentRecord): Record<string, string> {
-  const [{ cell, steps }] = runs;
+  const [{ cell }] = runs;
   const hasRival = (axis: string): boolean =>
     runs.every((run) => run.cell[axis] === cell[axis]) &&
-    other.runs.some((run) => run.cell[axis] !== cell[axis] && run.steps.corpus === steps.corpus);
+    other.runs.some((run) => run.cell[axis] !== cell[axis] && shareCorpus(run, runs[0]));
   return {
     ...Object.fromEntries(axes.filter(hasRival).map((axis) => [axis, other.baseline[axis] ?? cell[axis]])),
     ...baseline,

@@ -46,9 +46,32 @@ const runSchema = z.object({
   recipe: z.string(),
   /** What its `score` step measures, if not BLEU, chrF and chrF++. */
   metrics: z.array(fileName).optional(),
-  /** Keys by role, in the order of the chain. The run is done when its `score` step is. */
+  /** The sets that it is scored on, if not just dev and test. */
+  sets: z.array(fileName).optional(),
+  /** The value chosen for each tuned setting. With null there is none yet, and its steps are provisional. */
+  tuned: anyValues.nullish(),
+  /** It is one given system, and has no seeds to vary. */
+  fixed: z.literal(true).optional(),
+  /** Keys by role, in the order of the chain. The run is done when its `score` step is. See `roleOn`. */
   steps: z.record(z.string(), keySchema).refine((steps) => "corpus" in steps && "score" in steps),
 });
+
+const tuningSchema = z.object({
+  cell: labels,
+  trials: z.array(
+    z.object({
+      values: anyValues,
+      /** All that it has needed so far. Of those, its latest training, and its score on dev if it has come that far. */
+      steps: z.array(keySchema),
+      train: keySchema.optional(),
+      score: keySchema.optional(),
+      dropped: z.literal(true).optional(),
+    }),
+  ),
+  chosen: z.int().optional(),
+});
+
+const decisionSchema = z.object({ question: z.string(), waitsFor: z.array(keySchema) });
 
 export const experimentSchema = z.object({
   format: z.literal(FORMAT),
@@ -79,9 +102,14 @@ export const experimentSchema = z.object({
     .array(z.object({ source: z.string(), cell: labels, scores: z.record(z.string(), z.number()) }))
     .optional(),
   runs: z.array(runSchema),
+  tuning: z.array(tuningSchema).optional(),
+  /** What could not be decided yet when it was planned. */
+  open: z.array(decisionSchema).optional(),
 });
 
 export type Manifest = z.infer<typeof manifestSchema>;
+export type Decision = z.infer<typeof decisionSchema>;
+export type TuningRecord = z.infer<typeof tuningSchema>;
 export type RunRecord = z.infer<typeof runSchema>;
 export type ExperimentRecord = z.infer<typeof experimentSchema>;
 
@@ -94,8 +122,9 @@ export function renamed(record: ExperimentRecord, name: string): ExperimentRecor
   return { ...record, name, runs };
 }
 
-export function stepKeys({ runs }: Pick<ExperimentRecord, "runs">): string[] {
-  return [...new Set(runs.flatMap((run) => Object.values(run.steps)))];
+export function stepKeys({ runs, tuning = [] }: Pick<ExperimentRecord, "runs" | "tuning">): string[] {
+  const ofTrials = tuning.flatMap(({ trials }) => trials.flatMap(({ steps }) => steps));
+  return [...new Set([...runs.flatMap((run) => Object.values(run.steps)), ...ofTrials])];
 }
 
 /** The file of a score step that holds one row of counts for each sentence. */
@@ -112,13 +141,46 @@ export function scoreRole(metric: string): string {
   return `score:${metric}`;
 }
 
+/**
+ * The steps for the set `test` have plain roles, and those for another have its name too, as in `score@dev`. In a run
+ * without such roles, as of version 0.1.0, each step serves dev and test alike.
+ */
+export function roleOn(set: string, role: string): string {
+  return set === "test" ? role : `${role}@${set}`;
+}
+
+export function plainRole(role: string): string {
+  return role.split("@")[0];
+}
+
+export function setsOf({ sets }: RunRecord): string[] {
+  return sets ?? ["test", "dev"];
+}
+
+/** A run in which the steps for one set have the plain roles. */
+export function runOn(set: string, run: RunRecord): RunRecord {
+  const own = Object.entries(run.steps).filter(([role]) => role.endsWith(`@${set}`));
+  return { ...run, steps: { ...run.steps, ...Object.fromEntries(own.map(([role, key]) => [plainRole(role), key])) } };
+}
+
 export function isScoreRole(role: string): boolean {
   return role === "score" || role.startsWith(scoreRole(""));
 }
 
-/** The steps that a run is for: its scores and its analysis. */
+/** The steps that a run is for: its scores and analyses, on every set. */
 export function resultKeys({ steps }: RunRecord): string[] {
-  return Object.entries(steps).flatMap(([role, key]) => (isScoreRole(role) || role === "analyse" ? key : []));
+  const isResult = (role: string): boolean => isScoreRole(role) || role === "analyse" || role === "assessment";
+  return Object.entries(steps).flatMap(([role, key]) => (isResult(plainRole(role)) ? key : []));
+}
+
+/** The step that holds a run's training pairs and its dev set. */
+export function dataKey({ steps }: RunRecord): string {
+  return steps.data ?? steps.corpus;
+}
+
+/** The file of a score step that numbers each sentence's document, if the set has documents. */
+export function documentsFile(testSet: string): string {
+  return `${testSet}.documents.txt`;
 }
 
 export function analysisFile(testSet: string): string {

@@ -35,7 +35,7 @@ export interface SideEncoding extends SideSegmenter {
   lemmas?: true;
 }
 
-export function annotatedFile(folder: string, part: Part): string {
+export function annotatedFile(folder: string, part: string): string {
   return join(folder, `${part}.jsonl`);
 }
 

@@ -27,6 +27,8 @@ export interface TrainingJob extends ModelDescription {
   tagging?: TagLearning;
   /** Which part of a curriculum's training this is, from 1. */
   round?: { index: number; of: number };
+  /** For a trial: it stops to be compared with others, after so many doublings of the least that any run trains. */
+  pause?: number;
 }
 
 export interface Platform {
@@ -38,6 +40,8 @@ export interface Platform {
 
 export interface TrainingResult extends Platform {
   modelSha256: string;
+  /** It stopped at its `pause`, and would have gone on. */
+  paused?: true;
   parameters: number;
   updates: number;
   epochs: number;

@@ -11,8 +11,8 @@ import {
   withWorker,
 } from "@morphgrid/experiments";
 import type { Device } from "@morphgrid/pipeline";
-import { analysisTables, type NamedTable, TABLE_FORMATS } from "@morphgrid/report";
-import { type Analysed, analysesOf, cellsOf, type Study } from "@morphgrid/results";
+import { analysisTables, type NamedTable, onSet, TABLE_FORMATS } from "@morphgrid/report";
+import { type Analysed, analysesOf, cellsOf, type Study, withDifferences } from "@morphgrid/results";
 import type { AnnotatedSentence } from "@morphgrid/tagging";
 import { type Command, Option } from "commander";
 import { storeOf } from "../open-store.ts";
@@ -30,7 +30,18 @@ import { say, write } from "../output.ts";
 import { openModel, trustOption } from "./segment/flags.ts";
 
 const TAG_SOURCES = ["tagger", "analyser", "analyses"] as const;
-const TABLES = ["errors", "length", "frequency", "pos", "feature", "synthesis", "fusion", "regression", "accuracy"];
+const TABLES = [
+  "errors",
+  "differences",
+  "length",
+  "frequency",
+  "pos",
+  "feature",
+  "synthesis",
+  "fusion",
+  "regression",
+  "accuracy",
+];
 
 interface FileFlags extends Partial<Record<(typeof TAG_SOURCES)[number], string>> {
   hyp?: string[];
@@ -79,10 +90,12 @@ async function analyseFiles(flags: Flags): Promise<Analysed[]> {
   };
   const [references, ...outputs] = await annotate(texts, language, flags);
   await segmenter?.prepare?.(references.flatMap(({ words }) => words));
-  return outputs.map((output, i) => ({
+  const systems = outputs.map((output, i) => ({
     labels: { system: hyp[i] },
+    fixed: true,
     analyses: [analyseOutput(output, references, yardsticks)],
   }));
+  return withDifferences(systems, systems[0].labels);
 }
 
 /** An experiment's results, or a single run's. */
@@ -92,15 +105,16 @@ async function openRuns(given: string, testSet: string, command: Command): Promi
   if (matches.length === 0) return openStudy(given, testSet, command);
   const run = findRun(matches, given);
   const study = await openStudy(run.name.split("/")[0], testSet, command);
-  return { ...study, record: { ...study.record, runs: [run] } };
+  return { ...study, record: { ...study.record, runs: study.record.runs.filter(({ name }) => name === run.name) } };
 }
 
 function formatTables(all: NamedTable[], systems: Analysed[], { table: wanted, format }: Flags): string {
-  if (format === "json") return `${JSON.stringify(systems, null, 2)}\n`;
+  if (format === "json")
+    return `${JSON.stringify(systems, (key, value) => (key === "blocks" ? undefined : value), 2)}\n`;
   const tables = all.filter(({ name, dataOnly }) => (wanted ? name === wanted : !dataOnly));
   if (tables.length === 0)
     throw new InputError(
-      `The table "${wanted}" would be empty: it needs tags, training text or larger groups of words.`,
+      `The table "${wanted}" would be empty: it needs tags, training text, larger groups of words or, for differences, a baseline and two seeds.`,
     );
   if (format === "csv" && !wanted)
     throw new InputError(`CSV holds one table. Add --table, with one of ${all.map(({ name }) => name).join(", ")}.`);
@@ -122,12 +136,19 @@ async function analyse(given: string | undefined, flags: Flags, command: Command
       `${stray.long} is for files. For an experiment, set annotation and analysis in its file, and run it again.`,
     );
   const study = await openRuns(given, flags.on, command);
-  const systems = analysesOf(study);
+  const systems = withDifferences(analysesOf(study), study.record.baseline);
   if (systems.length === 0)
     throw new InputError(`Nothing of ${given} is analysed yet. "morphgrid run" analyses each run as it finishes.`);
   const absent = cellsOf(study.record).length - systems.length;
   if (absent > 0) say(`This leaves out ${plural(absent, "cell")} with no analysis yet.`);
-  await write(formatTables(analysisTables(study.record.axes, systems, study.record.metric), systems, flags));
+  const tables = analysisTables(study.record.axes, systems, study.record.metric);
+  await write(
+    formatTables(
+      tables.map((own) => ({ ...own, table: onSet(study, own.table) })),
+      systems,
+      flags,
+    ),
+  );
 }
 
 export function addCommands(program: Command): void {

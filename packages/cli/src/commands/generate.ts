@@ -5,20 +5,19 @@ import {
   findExperiment,
   findGenerating,
   generatingRuns,
-  hashCorpora,
   openGenerator,
   openLogLinear,
   type Plan,
   phraseSteps,
   phrasesFor,
-  planExperiment,
   prepareSteps,
   readSource,
   withWorker,
 } from "@morphgrid/experiments";
 import { listFeatures, PHRASE_FORMATS, type PhraseLimits, writePhraseTables } from "@morphgrid/inflection";
-import { generationTable, readGeneration, whole } from "@morphgrid/report";
-import { type RunRecord, type Store, storeArchive } from "@morphgrid/store";
+import { generationTable, onSet, readGeneration, whole } from "@morphgrid/report";
+import { findSet, studyOn } from "@morphgrid/results";
+import { type RunRecord, runOn, type Store, storeArchive } from "@morphgrid/store";
 import type { AnnotatedSentence } from "@morphgrid/tagging";
 import type { Command } from "commander";
 import { storeOf } from "../open-store.ts";
@@ -45,10 +44,10 @@ interface SourceFlags {
 async function prepare(given: string, command: Command, choose: (plan: Plan) => string[]): Promise<[Store, Plan]> {
   const store = storeOf(command);
   const experiment = await findExperiment(store, given, command.opts().set ?? [], say);
-  const plan = planExperiment(experiment, await hashCorpora(experiment));
-  const wanted = choose(plan);
-  await withProgress((observe) => prepareSteps(wanted, plan, { store, observe, signal: stopSignal() }));
-  return [store, plan];
+  return [
+    store,
+    await withProgress((observe) => prepareSteps(experiment, choose, { store, observe, signal: stopSignal() })),
+  ];
 }
 
 async function prepareCell(
@@ -70,11 +69,13 @@ async function readSources(
 }
 
 async function evaluate(given: string, flags: { on: string; format: Format }, command: Command): Promise<void> {
-  const [store, { record }] = await prepare(given, command, (plan) =>
-    generatingRuns(plan).map(({ steps }) => steps.generator),
-  );
-  const results = readGeneration({ ...storeArchive(store, record), testSet: flags.on });
-  print(flags.format, results, () => generationTable(record.axes, results));
+  const [store, { record }] = await prepare(given, command, (plan) => {
+    const set = findSet(plan.record, flags.on);
+    return generatingRuns(plan).flatMap((run) => runOn(set, run).steps.assessment);
+  });
+  const study = studyOn(storeArchive(store, record), flags.on);
+  const results = readGeneration(study);
+  print(flags.format, results, () => onSet(study, generationTable(record.axes, results)));
 }
 
 async function apply(this: Command): Promise<void> {

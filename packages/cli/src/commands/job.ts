@@ -1,11 +1,4 @@
-import {
-  collectJobFolder,
-  findExperiment,
-  findRun,
-  hashCorpora,
-  planExperiment,
-  writeJobFolder,
-} from "@morphgrid/experiments";
+import { collectJobFolder, findExperiment, writeJobFolder } from "@morphgrid/experiments";
 import type { Command } from "commander";
 import { storeOf } from "../open-store.ts";
 import { addCommand, EXPERIMENT_HELP, setOption } from "../options.ts";
@@ -25,10 +18,8 @@ export function addCommands(program: Command): void {
     .action(async (given: string, run: string, flags: { out: string; set?: string[] }, command: Command) => {
       const store = storeOf(command);
       const experiment = await findExperiment(store, given, flags.set ?? [], say);
-      const plan = planExperiment(experiment, await hashCorpora(experiment));
-      const chosen = findRun(plan.record.runs, run);
       await withProgress((observe) =>
-        writeJobFolder(plan, chosen, flags.out, { store, observe, signal: stopSignal() }),
+        writeJobFolder(experiment, run, flags.out, { store, observe, signal: stopSignal() }),
       );
       say(
         `Wrote ${flags.out}. Inside it, run "python -m morphgrid_worker ." and then bring it back with "morphgrid job collect".`,

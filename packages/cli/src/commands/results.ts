@@ -1,14 +1,26 @@
 import { join } from "node:path";
 import { InputError } from "@morphgrid/common";
 import { declaredFigures, findArchives } from "@morphgrid/experiments";
-import { comparisonTable, correlationTable, resultsTable, tallyTable, writeReport } from "@morphgrid/report";
+import {
+  comparisonTable,
+  correlationTable,
+  onSet,
+  pooledTable,
+  resultsTable,
+  tallyTable,
+  trialsTable,
+  writeReport,
+} from "@morphgrid/report";
 import {
   baselineAlong,
   checkMetric,
   compareCells,
   correlateMetrics,
+  poolCells,
   readResults,
+  readTrials,
   type Study,
+  studyOn,
   tallyAllPairs,
   tallyComparisons,
 } from "@morphgrid/results";
@@ -25,20 +37,29 @@ interface Flags {
   format: Format;
 }
 
-type CompareFlags = Flags & { along?: string; against?: string; tally?: boolean; allPairs?: boolean };
+type CompareFlags = Flags & { along?: string; against?: string; tally?: boolean; allPairs?: boolean; pool?: string };
 
 function metricOf({ record }: Study, { metric }: Flags): string {
   return checkMetric(record, metric?.toLowerCase() ?? record.metric);
 }
 
-async function results(given: string, flags: Flags & { correlations?: boolean }, command: Command): Promise<void> {
+async function results(
+  given: string,
+  flags: Flags & { correlations?: boolean; trials?: boolean },
+  command: Command,
+): Promise<void> {
   const study = await openStudy(given, flags.on, command);
   if (flags.correlations) {
     const found = correlateMetrics(study);
-    return print(flags.format, found.correlations, () => correlationTable(found));
+    return print(flags.format, found.correlations, () => onSet(study, correlationTable(found)));
+  }
+  if (flags.trials) {
+    const trials = readTrials(study);
+    if (trials.length === 0) throw new InputError(`${study.record.name} tunes nothing.`);
+    return print(flags.format, trials, () => trialsTable(study.record, trials));
   }
   const rows = readResults(study);
-  print(flags.format, rows, () => resultsTable(study.record, rows));
+  print(flags.format, rows, () => onSet(study, resultsTable(study.record, rows)));
 }
 
 async function compare(given: string, flags: CompareFlags, command: Command): Promise<void> {
@@ -50,14 +71,19 @@ async function compare(given: string, flags: CompareFlags, command: Command): Pr
   if (needsAxis && axis === undefined)
     throw new InputError(`Say which axis to compare along: --along ${record.axes.join(", or ")}.`);
   const baseline = axis === undefined ? record.baseline : baselineAlong(record, axis, flags.against);
+  const { pool } = flags;
+  if (pool !== undefined) {
+    const pooled = poolCells(study, metric, pool, baseline);
+    return print(flags.format, pooled, () => onSet(study, pooledTable(pooled, pool, metric)));
+  }
   if (flags.allPairs || flags.tally) {
     const tallies = flags.allPairs
       ? tallyAllPairs(study, metric, axis as string)
       : tallyComparisons(compareCells(study, metric, baseline), Object.keys(baseline));
-    return print(flags.format, tallies, () => tallyTable(tallies, metric));
+    return print(flags.format, tallies, () => onSet(study, tallyTable(tallies, metric)));
   }
   const comparisons = compareCells(study, metric, baseline);
-  print(flags.format, comparisons, () => comparisonTable(record, comparisons));
+  print(flags.format, comparisons, () => onSet(study, comparisonTable(record, comparisons)));
 }
 
 async function report(
@@ -71,8 +97,9 @@ async function report(
   for (const { archive, folder, given } of found) {
     const record = { ...archive.record, figures: await declaredFigures(given, archive.record) };
     // An export has corpus text only if it was asked to.
-    const study = { ...(folder || flags.withText ? archive : withoutCorpora(archive)), record, testSet: flags.on };
-    const usual = folder ? join(folder, "report") : join("report", record.name);
+    const study = studyOn({ ...(folder || flags.withText ? archive : withoutCorpora(archive)), record }, flags.on);
+    const suffix = study.testSet === "test" ? "" : `-${study.testSet}`;
+    const usual = (folder ? join(folder, "report") : join("report", record.name)) + suffix;
     const out = flags.out === undefined ? usual : join(flags.out, found.length > 1 ? record.name : "");
     console.log(shortPath(await writeReport(study, out, { metric: metricOf(study, flags) })));
   }
@@ -85,6 +112,7 @@ export function addCommands(program: Command): void {
     .argument("<experiment>", RESULTS_HELP)
     .addOption(testSetOption())
     .option("--correlations", "print how well the metrics agree")
+    .addOption(new Option("--trials", "print the trials of tuning, with their scores on dev").conflicts("correlations"))
     .addOption(formatOption())
     .action(results);
 
@@ -102,6 +130,12 @@ export function addCommands(program: Command): void {
     .option("--against <label>", "the baseline on that axis (default: the experiment's, or the first)")
     .option("--tally", "sum the verdicts over the other axes, as wins, ties and losses")
     .addOption(new Option("--all-pairs", "the same for every two labels of the axis").conflicts("against"))
+    .addOption(
+      new Option("--pool <axis>", "one verdict over this axis, such as all language pairs").conflicts([
+        "tally",
+        "allPairs",
+      ]),
+    )
     .addOption(formatOption())
     .action(compare);
 
@@ -115,7 +149,7 @@ export function addCommands(program: Command): void {
     .argument("<experiments...>", `${RESULTS_HELP}, or a folder of exports`)
     .addOption(testSetOption())
     .addOption(metric)
-    .option("--out <folder>", "default: report/NAME, or report/ inside an export")
+    .option("--out <folder>", "default: report/NAME, or report/ inside an export; with -SET for another set than test")
     .option("--with-text", "show the sources and references beside the translations; mind their licence")
     .action(report);
 }

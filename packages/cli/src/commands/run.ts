@@ -1,16 +1,8 @@
 import { InputError, plural } from "@morphgrid/common";
-import {
-  findExperiment,
-  hashCorpora,
-  loadProfile,
-  planExperiment,
-  runJobFile,
-  runPlan,
-  type StepCounts,
-} from "@morphgrid/experiments";
-import type { Device } from "@morphgrid/pipeline";
-import { comparisonTable, writeReport } from "@morphgrid/report";
-import { compareCells } from "@morphgrid/results";
+import { findExperiment, loadProfile, type Plan, runExperiment, runJobFile } from "@morphgrid/experiments";
+import type { Device, StepCounts } from "@morphgrid/pipeline";
+import { comparisonTable, describeChoices, onSet, writeReport } from "@morphgrid/report";
+import { compareCells, findSet, readTrials, studyOn } from "@morphgrid/results";
 import { type ExperimentRecord, type Store, storeArchive } from "@morphgrid/store";
 import type { Command } from "commander";
 import { continueInBackground } from "../detach.ts";
@@ -24,6 +16,7 @@ import {
   formatOption,
   seconds,
   setOption,
+  testSetOption,
 } from "../options.ts";
 import { EXIT, print, say, shortPath } from "../output.ts";
 import { withProgress } from "../progress.ts";
@@ -32,6 +25,7 @@ import { dryRun } from "./dry-run.ts";
 
 interface Flags {
   set?: string[];
+  on: string;
   dryRun?: boolean;
   executor?: "local" | "slurm";
   profile?: string;
@@ -56,6 +50,7 @@ export function addCommands(program: Command): void {
   )
     .argument("<experiment>", 'an experiment file, a recorded name, or "demo"')
     .addOption(setOption())
+    .addOption(testSetOption())
     .option("--dry-run", "show the cells and which steps are done, and run nothing")
     .option("--jobs <n>", "steps at once (default: one for each core)", count)
     .option("--threads <n>", "CPU threads for each run (default: the cores, shared out)", count)
@@ -91,15 +86,15 @@ async function run(given: string, flags: Flags, command: Command): Promise<void>
   const slurm = flags.executor === "slurm" || flags.profile ? await loadProfile(flags.profile) : undefined;
   if (flags.dryRun) return dryRun(experiment, store, flags.format, flags.models);
 
-  const plan = planExperiment(experiment, await hashCorpora(experiment));
   const options = {
     ...flags,
     slurm,
     checkpointSeconds: flags.checkpointEvery,
     hangSeconds: flags.hangTimeout,
+    inspect: ({ record }: Plan) => void findSet(record, flags.on),
     signal: stopSignal(),
   };
-  const steps = await withProgress((observe) => runPlan(plan, store, { ...options, observe }));
+  const { plan, steps } = await withProgress((observe) => runExperiment(experiment, store, { ...options, observe }));
   const { name } = plan.record;
   if (steps.submitted > 0 && !slurm)
     say(`Running in the background. The log is ${shortPath(await continueInBackground(store, name))}.`);
@@ -107,7 +102,7 @@ async function run(given: string, flags: Flags, command: Command): Promise<void>
   const ended = steps.submitted + steps.stopped === 0;
   if (steps.failed > 0) process.exitCode = EXIT.failed;
   else if (steps.stopped > 0 || (!ended && !flags.detach)) process.exitCode = EXIT.interrupted;
-  const report = ended ? await showResults(store, plan.record, flags.format) : null;
+  const report = ended ? await showResults(store, plan.record, flags) : null;
   if (flags.format === "json") console.log(JSON.stringify({ steps, report }, null, 2));
 }
 
@@ -129,9 +124,11 @@ function summarise(name: string, { total, cached, ran, failed, blocked, stopped,
   return [`${plural(total, "step")}: ${parts.join(", ")}.`, ...advice.filter(Boolean)].join(" ");
 }
 
-async function showResults(store: Store, record: ExperimentRecord, format: Format): Promise<string> {
-  const study = { ...storeArchive(store, record), testSet: "test" };
-  if (format !== "json") print(format, undefined, () => comparisonTable(record, compareCells(study, record.metric)));
+async function showResults(store: Store, record: ExperimentRecord, { format, on }: Flags): Promise<string> {
+  const study = studyOn(storeArchive(store, record), on);
+  if (format !== "json")
+    print(format, undefined, () => onSet(study, comparisonTable(record, compareCells(study, record.metric))));
+  for (const choice of describeChoices(readTrials(study))) say(choice);
   const page = await writeReport(study, store.path("reports", record.name), {
     metric: record.metric,
     screenOnly: true,

@@ -1,5 +1,5 @@
 import { plural } from "@morphgrid/common";
-import { cancelExperiment, findLogs, findName, findRecord, refreshJobs } from "@morphgrid/experiments";
+import { cancelExperiment, describeOpen, findLogs, findName, findRecord, refreshJobs } from "@morphgrid/experiments";
 import type { Table } from "@morphgrid/report";
 import { runState, type Status, updateDatabase } from "@morphgrid/store";
 import type { Command } from "commander";
@@ -53,6 +53,7 @@ async function status(given: string | undefined, { format }: { format: Format },
   const byRun = (): Table => ({
     columns: [{ title: "run" }, { title: "status" }, { title: "detail" }],
     rows: runs.map((run) => [run.run, run.status, run.detail ?? null]),
+    notes: describeOpen(records[0], store),
   });
   const byExperiment = (): Table => ({
     columns: [{ title: "experiment" }, ...STATUSES.map((title) => ({ title, format: String }))],

@@ -30,7 +30,8 @@ export function addCommands(program: Command): void {
     .option("--length-penalty <power>", "default: the run's own", anyNumber)
     .addOption(deviceOption())
     .action(async (given: string, { input, device, conllu, features, ...decoding }: Flags, command: Command) => {
-      const options = { device, conllu, features, decoding, say };
-      await write(joinLines(await translateWithRun(...openRun(given, command), () => readLines(input), options)));
+      const [store, run] = openRun(given, command);
+      const request = { store, run, device, conllu, features, decoding, say };
+      await write(joinLines(await translateWithRun(request, () => readLines(input))));
     });
 }

@@ -8,6 +8,8 @@ export interface Pair {
   target: string;
   /** Further references, which only dev and test sets use. */
   alternatives?: string[];
+  /** The id of its document, which only they use too. */
+  document?: string;
 }
 
 export interface ReadOptions {
@@ -25,6 +27,7 @@ export type PairReader = (path: string, options: ReadOptions) => AsyncGenerator<
 export interface Segment {
   text: string;
   id?: string;
+  document?: string;
 }
 
 /** A unit's text may be wrapped or indented in its file, but must be one line from here on. */

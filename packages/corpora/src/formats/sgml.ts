@@ -22,7 +22,7 @@ export async function* readSgml(path: string): AsyncGenerator<Segment[]> {
           if (open) open.text += i === 0 ? `\n${part}` : part;
         } else if (part[1] === "/") {
           if (!open) throw new InputError(`${path}:${line}: </seg> closes nothing.`);
-          segments.push({ id: open.id, text: oneLine(open.text) });
+          segments.push({ id: open.id, document, text: oneLine(open.text) });
           open = undefined;
         } else if (open) throw new InputError(`${path}:${open.line}: this <seg> is never closed.`);
         else if (/^<doc/i.test(part)) document = attribute(part, "docid");

@@ -31,7 +31,13 @@ export async function* readWmtXml(path: string, { languages, onUntranslated }: R
         const [target, ...alternatives] = references.map((reference) =>
           oneLine(textOf(reference.get(id) ?? references[0].get(id))),
         );
-        return { line: segment.line, source: oneLine(textOf(segment)), target, alternatives };
+        return {
+          line: segment.line,
+          source: oneLine(textOf(segment)),
+          target,
+          alternatives,
+          document: document.attributes.id,
+        };
       });
     });
   }

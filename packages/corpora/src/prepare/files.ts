@@ -2,15 +2,15 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { joinLines } from "@morphgrid/common";
 import type { Pair } from "../formats/reader.ts";
-import type { Part, Side } from "../settings.ts";
+import type { Side } from "../settings.ts";
 
-/** A prepared corpus is a folder of line-aligned files, such as `train.source` and `test.target2`. */
-export function corpusFile(folder: string, part: Part | "monolingual", side: Side, reference = 1): string {
+/** A prepared corpus is a folder of line-aligned files, such as `train.source`, `test.target2` and `test.documents`. */
+export function corpusFile(folder: string, part: string, side: Side | "documents", reference = 1): string {
   return join(folder, `${part}.${side}${reference > 1 ? reference : ""}`);
 }
 
 /** Returns the number of references written. A sentence that has fewer repeats its first, which changes no score. */
-export function appendPairs(folder: string, part: Part, pairs: readonly Pair[], reverse: boolean): number {
+export function appendPairs(folder: string, part: string, pairs: readonly Pair[], reverse: boolean): number {
   const extra =
     reverse || part === "train" ? 0 : pairs.reduce((most, pair) => Math.max(most, pair.alternatives?.length ?? 0), 0);
   const append = (path: string, textOf: (pair: Pair) => string): void =>
@@ -19,5 +19,7 @@ export function appendPairs(folder: string, part: Part, pairs: readonly Pair[], 
   append(corpusFile(folder, part, reverse ? "source" : "target"), (pair) => pair.target);
   for (let i = 0; i < extra; i++)
     append(corpusFile(folder, part, "target", i + 2), (pair) => pair.alternatives?.[i] ?? pair.target);
+  if (part !== "train" && pairs.some(({ document }) => document))
+    append(corpusFile(folder, part, "documents"), (pair) => pair.document ?? "");
   return extra + 1;
 }

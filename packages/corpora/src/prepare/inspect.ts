@@ -2,18 +2,18 @@ import { InputError } from "@morphgrid/common";
 import { type CheckReport, checkBitext } from "../check/check.ts";
 import { describeLines, type Finding } from "../check/finding.ts";
 import type { HeldOut } from "../check/pair-faults.ts";
-import { type CorpusSettings, type Part, SIDES } from "../settings.ts";
+import { type CorpusSettings, SIDES } from "../settings.ts";
 import type { Bitext, Corpus, PairFilter } from "../sources/open.ts";
 
 export interface PartReport extends CheckReport {
-  part: Part;
+  part: string;
   /** Among the part's bitexts, counted from 1. Facts hold no paths, since they are exported. */
   file: number;
 }
 
 type Policy = CorpusSettings["check"];
 
-function refusal(bitext: Bitext, part: Part, faults: readonly Finding[]): InputError {
+function refusal(bitext: Bitext, part: string, faults: readonly Finding[]): InputError {
   const [{ kind, message }] = faults;
   const more =
     faults.length > 1
@@ -31,7 +31,7 @@ function refusal(bitext: Bitext, part: Part, faults: readonly Finding[]): InputE
  */
 export async function inspect(
   corpus: Corpus,
-  part: Part,
+  part: string,
   settings: CorpusSettings,
   heldOut: HeldOut,
 ): Promise<{ reports: PartReport[]; isFaulty: PairFilter }> {

@@ -1,6 +1,6 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { InputError, isBlank, joinLines, plural } from "@morphgrid/common";
+import { fingerprint, InputError, isBlank, joinLines, mapValues, plural } from "@morphgrid/common";
 import { readSentences } from "../formats/formats.ts";
 import type { Pair } from "../formats/reader.ts";
 import { OverlapIndex } from "../overlap.ts";
@@ -8,18 +8,23 @@ import { type CorpusSettings, isHoldOut, type Part, SIDES, TEST_SETS, type TestS
 import type { DownloadWatcher } from "../sources/download.ts";
 import { type Corpus, type CorpusPair, openCorpus, type PairFilter } from "../sources/open.ts";
 import { fetchFile } from "../sources/public.ts";
+import { normalize } from "../words.ts";
 import { type DropReason, describeDrops } from "./clean.ts";
 import { appendPairs, corpusFile } from "./files.ts";
+import { SeenSentences } from "./further-sets.ts";
 import { inspect, type PartReport } from "./inspect.ts";
 import { type Survey, surveyCorpus } from "./survey.ts";
 import { drawTestSets, readTestSet } from "./test-sets.ts";
 
 export interface CorpusFacts {
-  pairs: Record<Part, number>;
+  /** Of each part, and of each further test set as it was given. */
+  pairs: Record<Part | string, number>;
   /** Of training text, on both sides together. */
   characters: number;
   monolingualLines: number;
-  references: Record<TestSet, number>;
+  references: Record<string, number>;
+  /** For each further test set, the positions of the sentences that training text has too. */
+  seen?: Record<string, number[]>;
   dropped: Partial<Record<DropReason, number>>;
   checks: PartReport[];
 }
@@ -42,14 +47,20 @@ export async function prepareCorpus(
     heldOut[set].push(pair);
     overlaps.add(set, pair);
   };
-  const corpus = await openCorpus(settings.train, settings, watcher);
+  const corpus = await openCorpus(settings.train ?? [], settings, watcher);
   for (const set of TEST_SETS.toReversed()) {
     const input = settings[set];
-    if (isHoldOut(input)) continue;
+    if (input === undefined || isHoldOut(input)) continue;
     const given = await openCorpus(input, settings, watcher);
     const pairs = await readTestSet(given);
     checks.unshift(...(await inspect(given, set, settings, { test: heldOut.test })).reports);
     for (const pair of pairs) hold(set, pair);
+  }
+  const further: Record<string, Pair[]> = {};
+  for (const [name, input] of Object.entries(settings.tests ?? {})) {
+    const given = await openCorpus(input, settings, watcher);
+    further[name] = await readTestSet(given);
+    checks.push(...(await inspect(given, name, settings, {})).reports);
   }
   const { reports, isFaulty } = await inspect(corpus, "train", settings, heldOut);
   const train: Corpus = { ...corpus, read: () => corpus.read(isFaulty) };
@@ -61,6 +72,11 @@ export async function prepareCorpus(
     if (taken.has(i)) return "heldOut";
     return fault ?? (overlaps.has(survey.source[i], survey.target[i]) ? "normalisedOverlap" : undefined);
   });
+  // Before the cut to size, and whatever the filters say, so that all cells leave out the same.
+  const seen = new SeenSentences(settings, Object.values(further).flat());
+  for (const [i, verdict] of verdicts.entries())
+    if (verdict !== "heldOut" && verdict !== "empty" && !overlaps.has(survey.source[i], survey.target[i]))
+      for (const side of SIDES) seen.note(side, survey[side][i]);
   cutToSize(settings, survey, verdicts);
   const { kept, characters, dropped } = await writeTraining(
     corpus,
@@ -70,7 +86,7 @@ export async function prepareCorpus(
     folder,
     settings.reverse,
   );
-  if (kept < (settings.size === "all" ? 1 : settings.size)) {
+  if (settings.train && kept < (settings.size === "all" ? 1 : settings.size)) {
     const left =
       settings.size === "all" ? "no pair is left" : `corpus.size is ${settings.size}, but only ${kept} are left`;
     const why = describeDrops(dropped);
@@ -78,14 +94,13 @@ export async function prepareCorpus(
       `${corpus.name}: of ${plural(verdicts.length + (dropped.faulty ?? 0), "pair")}, ${left} to train on${why && ` (${why})`}.`,
     );
   }
+  const sets = { ...heldOut, ...further };
   return {
-    pairs: { train: kept, dev: heldOut.dev.length, test: heldOut.test.length },
+    pairs: { train: kept, ...mapValues(sets, ({ length }) => length) },
     characters,
-    monolingualLines: await writeMonolingual(settings, overlaps, folder, watcher),
-    references: {
-      dev: appendPairs(folder, "dev", heldOut.dev, settings.reverse),
-      test: appendPairs(folder, "test", heldOut.test, settings.reverse),
-    },
+    monolingualLines: await writeMonolingual(settings, overlaps, seen, folder, watcher),
+    references: mapValues(sets, (pairs, name) => appendPairs(folder, name, pairs, settings.reverse)),
+    seen: settings.tests && mapValues(further, (pairs) => seen.among(pairs)),
     dropped,
     checks: [...reports, ...checks],
   };
@@ -115,6 +130,7 @@ async function writeTraining(
     if (reason !== "beyondSize") notes.push([corpus.bitexts.indexOf(bitext) + 1, line, reason, sameAs].join("\t"));
   }
 
+  appendPairs(folder, "train", [], reverse);
   let position = 0;
   for await (const pairs of corpus.read(isFaulty, (pair) => drop(pair, "faulty"))) {
     const kept = pairs.filter((pair) => {
@@ -135,6 +151,7 @@ async function writeTraining(
 async function writeMonolingual(
   settings: CorpusSettings,
   overlaps: OverlapIndex,
+  seen: SeenSentences,
   folder: string,
   watcher: DownloadWatcher,
 ): Promise<number> {
@@ -147,6 +164,7 @@ async function writeMonolingual(
         const kept = lines.filter((text) => !isBlank(text) && !overlaps.hasSentence(side, text));
         appendFileSync(path, joinLines(kept));
         count += kept.length;
+        if (settings.tests) for (const text of kept) seen.note(side, fingerprint(normalize(text, settings[side])));
       }
     }
   }

@@ -12,7 +12,11 @@ const MAX_TEST_PAIRS = 200_000;
 export async function readTestSet(corpus: Corpus): Promise<Pair[]> {
   const pairs: Pair[] = [];
   for await (const batch of corpus.read()) {
-    for (const pair of batch) if (pair.bitext.lineAligned || !isBlank(pair.source + pair.target)) pairs.push(pair);
+    for (const pair of batch) {
+      // Two files may use one id.
+      pair.document &&= `${corpus.bitexts.indexOf(pair.bitext)} ${pair.document}`;
+      if (pair.bitext.lineAligned || !isBlank(pair.source + pair.target)) pairs.push(pair);
+    }
     if (pairs.length > MAX_TEST_PAIRS)
       throw new InputError(`${corpus.name}: a dev or test set may have at most 200,000 pairs.`);
   }

@@ -1,9 +1,10 @@
 import { isArchive, listMembers } from "@morphgrid/common";
 import { readAligned } from "../formats/aligned.ts";
-import { pairReaderFor } from "../formats/formats.ts";
+import { formatOf, pairReaderFor } from "../formats/formats.ts";
 import type { Pair } from "../formats/reader.ts";
 import type { Languages } from "../languages.ts";
 import type { PairInput, PlainInput } from "../settings.ts";
+import { inDocuments } from "./documents.ts";
 import type { DownloadWatcher } from "./download.ts";
 import { readElementMessages } from "./element.ts";
 import { pivotPairs } from "./pivot.ts";
@@ -37,8 +38,17 @@ function aligned(paths: readonly string[], languages: Languages, name = paths.jo
   return { name, languages, lineAligned: true, read: () => readAligned(paths) };
 }
 
+function withDocuments(bitext: Bitext, path: string): Bitext {
+  return { ...bitext, read: (onUntranslated) => inDocuments(bitext.read(onUntranslated), path, bitext.name) };
+}
+
 async function openBitext(input: PlainInput, languages: Languages, watcher: DownloadWatcher): Promise<Bitext> {
   if (typeof input === "string" || "url" in input) return openBitext({ file: input }, languages, watcher);
+  if ("documents" in input && input.documents)
+    return withDocuments(
+      await openBitext({ ...input, documents: undefined }, languages, watcher),
+      await fetchFile(input.documents, languages.source, watcher),
+    );
   if ("opus" in input)
     return aligned(await fetchOpus(input, languages, watcher), languages, `OPUS ${input.opus} ${input.version}`);
   if ("flores" in input)
@@ -48,7 +58,8 @@ async function openBitext(input: PlainInput, languages: Languages, watcher: Down
   if ("source" in input) {
     const paths = [await fetchFile(input.source, languages.source, watcher)];
     for (const target of [input.target].flat()) paths.push(await fetchFile(target, languages.target, watcher));
-    return aligned(paths, languages);
+    const bitext = aligned(paths, languages);
+    return formatOf(paths[0]) === "sgml" ? withDocuments(bitext, paths[0]) : bitext;
   }
   let path = await fetchFile(input.file, languages.source, watcher);
   if (isArchive(path)) {
@@ -94,11 +105,12 @@ export async function openCorpus(
     bitexts: [bitext],
     async *read(skip, onSkip) {
       for await (const batch of bitext.read()) {
-        const pairs = batch.map(({ line, source, target, alternatives }) => ({
+        const pairs = batch.map(({ line, source, target, alternatives, document }) => ({
           line,
           source,
           target,
           alternatives,
+          document,
           bitext,
         }));
         if (skip && onSkip) for (const pair of pairs.filter(skip)) onSkip(pair);

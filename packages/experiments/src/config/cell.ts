@@ -33,6 +33,8 @@ function dataFolder(): string {
 export type ResolvedCell = (TranslationCell | ReinflectionCell) & {
   /** Where the user named each file, by its absolute path. */
   mentions: Map<string, Mention>;
+  /** The file or choice that gave a key its value. */
+  originOf(key: Path): Source;
 };
 
 export interface CellFiles {
@@ -90,5 +92,5 @@ export async function resolveCell(file: Source, choices: readonly Source[], pres
     mentions.set(path, { where: layer.where(key), inDataFolder: name.startsWith("$MORPHGRID_DATA/"), advice });
     return path;
   }
-  return { ...(await task.resolve(merged, { where, locate })), mentions };
+  return { ...(await task.resolve(merged, { where, locate })), mentions, originOf: (key) => originOf(layers, key) };
 }

@@ -28,9 +28,14 @@ function labelOf(value: unknown): string {
 /** An axis is named for the setting that it varies; or freely, if its values hold whole groups of settings. */
 function settingOf(name: string, values: readonly unknown[], where: string): Path {
   const path = name.split(".");
-  if (SETTING_KEYS.includes(path[0])) return path;
   const keys = values.flatMap((value) => (isRecord(value) ? Object.keys(value) : []));
-  if (values.every(isRecord) && keys.some((key) => SETTING_KEYS.includes(key))) return [];
+  // `system` is also a natural name for an axis of whole groups.
+  const isFree =
+    ["system", "tune", "seeds"].includes(name) &&
+    values.every(isRecord) &&
+    keys.every((key) => SETTING_KEYS.includes(key));
+  if (SETTING_KEYS.includes(path[0]) && !isFree) return path;
+  if (values.every(isRecord) && (isFree || keys.some((key) => SETTING_KEYS.includes(key)))) return [];
   const hint = path.length === 1 ? " A nested setting goes by its whole path, such as training.maxEpochs." : "";
   throw new InputError(`${where}: the axis "${name}" is not a setting. ${suggest(path[0], SETTING_KEYS)}${hint}`);
 }

@@ -22,10 +22,11 @@ import { onlySettings, Presets } from "./presets.ts";
 import { readScripts } from "./programs.ts";
 import { readPublished } from "./published.ts";
 import { type Outline, outlineSchema, seedSchema } from "./schema.ts";
+import { type Trial, Tuner } from "./tuning.ts";
 import { validate } from "./validate.ts";
 import { readYaml, type YamlFile } from "./yaml-file.ts";
 
-export type Cell = ResolvedCell & { labels: Labels; seeds: number[] };
+export type Cell = ResolvedCell & { labels: Labels; seeds: number[]; trials?: Trial[] };
 
 export type Origin = NonNullable<ExperimentRecord["origin"]>;
 
@@ -40,6 +41,15 @@ export interface Experiment {
   figures?: FigureSettings[];
   published?: ExperimentRecord["published"];
   cells: Cell[];
+}
+
+/** Every file that the cells or their trials name. */
+export function allMentions(cells: readonly Cell[]): Cell["mentions"] {
+  return new Map(cells.flatMap((cell) => [cell, ...(cell.trials ?? [])]).flatMap(({ mentions }) => [...mentions]));
+}
+
+function tunedSettings(path: string): string[] {
+  return [path, ...["source", "target"].map((side) => path.replace(/^segmentation\./, `$&${side}.`))];
 }
 
 function nameOf(file: YamlFile, path: string): string {
@@ -86,30 +96,41 @@ export async function loadExperiment(
   // An axis for one setting refines an axis for its whole group, whichever is written first.
   const depths = axes.map(({ name }) => name.split(".").length);
   const order = [...axes.keys()].sort((a, b) => depths[a] - depths[b]);
+  const tuner = new Tuner();
   const cells: Cell[] = [];
   for (const choices of combinations(axes)) {
     const labels = Object.fromEntries(axes.map(({ name }, i) => [name, choices[i].label]));
     const kept = seeds?.filter(({ label }) => !isExcluded({ ...labels, seed: label }));
     if (kept ? kept.length === 0 : isExcluded(labels)) continue;
     checkOverlap(axes, choices);
-    const cell = await resolveCell(
-      base,
-      order.map((i) => choices[i]),
-      presets,
-    );
-    cells.push({ ...cell, labels, seeds: kept?.map(({ seed }) => seed) ?? [cell.settings.seed] });
+    const layers = order.map((i) => choices[i]);
+    const cell = await resolveCell(base, layers, presets);
+    const { seed, seeds: range } = cell.settings;
+    if (range && seeds)
+      throw new InputError(
+        `${file.where(["grid", "seed"])}: "seeds" takes the place of a seed axis. Keep one of the two.`,
+      );
+    const [first, count] = cell.system?.runs ? [1, cell.system.runs] : [seed, range?.min ?? 1];
+    const own =
+      (!cell.system?.runs && kept?.map((one) => one.seed)) || Array.from({ length: count }, (_, i) => first + i);
+    const trials = await tuner.trialsOf(cell, (layer) => resolveCell(base, [...layers, layer], presets));
+    cells.push({ ...cell, labels, seeds: own, trials });
   }
+  tuner.check(
+    cells,
+    changes.some(({ path }) => path[0] === "grid"),
+  );
   if (cells.length === 0) throw new InputError(`${file.where(["exclude"])}: every cell is excluded.`);
   checkLanguages(cells);
   const metrics = allMetrics(cells);
-  const named = new Set([...presets.paths, ...cells.flatMap(({ mentions }) => [...mentions.keys()])]);
+  const named = new Set([...presets.paths, ...allMentions(cells).keys()]);
   const texts = { [resolve(path)]: file.text, ...readScripts(named) };
   return {
     name: nameOf(file, path),
     origin: { file: resolve(path), overrides: [...overrides], folder, texts },
     obtain: outline.obtain,
     axes: axes.map(({ name }) => name),
-    varied: variedSettings(axes),
+    varied: [...new Set([...variedSettings(axes), ...tuner.paths.flatMap(tunedSettings)])],
     baseline: readBaseline(file, outline, axes),
     figures: readFigures(file, outline, axes, metrics),
     published: readPublished(file, outline, axes, metrics),
@@ -134,6 +155,7 @@ function checkLanguages(cells: readonly Cell[]): void {
     // Every other form of input says itself which language is which.
     const [file] = mentions.keys();
     const { train } = corpus;
+    if (!train) continue;
     const positional =
       typeof train === "string"
         ? ["text", "tsv", "csv"].includes(formatOf(train))

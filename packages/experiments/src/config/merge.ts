@@ -1,4 +1,5 @@
 import { isRecord } from "@morphgrid/common";
+import { SYSTEMS } from "../systems/index.ts";
 import type { Path } from "./validate.ts";
 
 export function valueAt(value: unknown, path: Path): unknown {
@@ -26,7 +27,7 @@ export function leavesOf(value: unknown, path: Path = []): Path[] {
 }
 
 const SEGMENTATION = /^(segmentation(\.source|\.target)?|analysis\.synthesis|generation\.segmenter)$/;
-const INPUT = /^(corpus\.(train|dev|test)|annotation\.[^.]+(\.conllu|\.treebank\.\w+)?)$/;
+const INPUT = /^(corpus\.(train|dev|test|tests\.[^.]+)|annotation\.[^.]+(\.conllu|\.treebank\.\w+)?)$/;
 
 /** The keys that tell an input's forms apart. */
 function formOf(input: Record<string, unknown>): string {
@@ -42,17 +43,21 @@ function formOf(input: Record<string, unknown>): string {
 }
 
 /**
- * Lays settings over others. Maps merge key by key, except that another segmentation method, or
- * another form of corpus or annotation, starts afresh: the old one's keys would mean nothing to it.
+ * Lays settings over others. Maps merge key by key, except that another segmentation method, system, or
+ * form of corpus or annotation starts afresh: the old one's keys would mean nothing to it.
  */
 export function mergeSettings(base: unknown, over: unknown, path = ""): unknown {
   if (SEGMENTATION.test(path) && typeof over === "string") return mergeSettings(base, { method: over }, path);
   if (path === "tagging" && over === "none") return {};
-  if (path === "generation" && over === "none") return undefined;
+  if (
+    (/^(generation|tune|seeds)$/.test(path) && (over === "none" || (over === null && path !== "generation"))) ||
+    (path === "system" && over === "own")
+  )
+    return undefined;
   // A heading with every line under it commented out.
   if (
     over === null &&
-    /^(model|training|decoding|scoring|segmentation|annotation|tagging|analysis|corpus\.clean)$/.test(path)
+    /^(model|training|decoding|scoring|segmentation|annotation|tagging|analysis|corpus\.(clean|tests))$/.test(path)
   )
     return base;
   if (!isRecord(over)) return over;
@@ -63,7 +68,8 @@ export function mergeSettings(base: unknown, over: unknown, path = ""): unknown 
       const { joint: _, ...side } = under;
       under = { source: side, target: side };
     }
-  } else if (INPUT.test(path) && formOf(over) !== formOf(under)) under = {};
+  } else if (INPUT.test(path) && Object.keys(over).join() !== "documents" && formOf(over) !== formOf(under)) under = {};
+  else if (path === "system" && Object.keys(SYSTEMS).some((name) => name in over && !(name in under))) under = {};
   const merged = Object.entries(over).map(([key, value]) => [
     key,
     mergeSettings(valueAt(under, [key]), value, path ? `${path}.${key}` : key),

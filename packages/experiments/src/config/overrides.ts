@@ -34,10 +34,13 @@ export function applyOverride(file: YamlFile, override: string, folder: string):
   } catch (error) {
     throw new InputError(describeError(error, `--set ${override}`).split("\n")[0]);
   }
-  const path = pathOf(match[1].trim(), Object.keys(isRecord(file.value.grid) ? file.value.grid : {}));
+  const axes = Object.keys(isRecord(file.value.grid) ? file.value.grid : {});
+  const path = pathOf(match[1].trim(), file.value.seeds ? [...axes, "seed"] : axes);
   const isAxis = path.length === 2 && path[0] === "grid";
+  // Seeds that are named take the place of open ones.
+  const base = isAxis && path[1] === "seed" && file.value.seeds ? { ...file.value, seeds: null } : file.value;
   const changedValue = OUTLINE_KEYS.includes(path[0])
-    ? withValue(file.value, path, isAxis ? axisValues(valueAt(file.value, path), value) : value)
+    ? withValue(base, path, isAxis ? axisValues(valueAt(file.value, path), value) : value)
     : mergeSettings(mergeSettings({}, file.value), withValue({}, path, value));
   const given = isAxis ? [] : path;
   const isOurs = (key: Path): boolean =>

@@ -10,6 +10,7 @@ export interface ReinflectionCell {
   settings: ReinflectionSettings;
   /** With absolute paths, and unlabelled files only if the model reads them. */
   corpus: ExampleSettings;
+  system?: undefined;
 }
 
 export function resolveReinflection(given: unknown, { where, locate }: CellFiles): ReinflectionCell {

@@ -1,5 +1,5 @@
 import { corpusSchema, languageSchema } from "@morphgrid/corpora";
-import { metricsAbout, scoringSchema } from "@morphgrid/evaluation";
+import { marginSchema, metricsAbout, scoringSchema } from "@morphgrid/evaluation";
 import { examplesSchema, generationSchema } from "@morphgrid/inflection";
 import { METHODS, oneSideSchema, segmentationSchema } from "@morphgrid/segmentation";
 import { figureSchema, nameSchema } from "@morphgrid/store";
@@ -7,6 +7,7 @@ import { annotationSchema, taggingSchema } from "@morphgrid/tagging";
 import { decodingSchema, modelSchemaOf, TRANSLATORS, trainingSchema, WORD_MODELS } from "@morphgrid/trainer";
 import { z } from "zod";
 import { analysisSchema } from "./analysis.ts";
+import { systemSchema } from "./system.ts";
 
 export const seedSchema = z
   .int()
@@ -19,10 +20,16 @@ const generation = generationSchema.extend({
   segmenter: oneSideSchema.optional().describe("What finds the stems. By default, the target's annotation"),
 });
 
+const seedsSchema = z
+  .strictObject({ min: z.int().min(2).default(3), max: z.int().min(2).max(50).default(8) })
+  .refine(({ min, max }) => min <= max, { path: ["max"], message: "must be at least seeds.min" })
+  .describe("In place of a seed axis: more seeds are added to a cell while its verdict is open");
+
 /** All that describes one run of translation. */
 export const settingsSchema = z.strictObject({
   task: taskSchema,
   corpus: corpusSchema,
+  system: systemSchema.optional(),
   segmentation: segmentationSchema,
   annotation: z.record(languageSchema, annotationSchema).describe("Where tags come from, by language").optional(),
   tagging: taggingSchema.optional(),
@@ -32,12 +39,19 @@ export const settingsSchema = z.strictObject({
   decoding: decodingSchema.prefault({}),
   scoring: scoringSchema.prefault({}),
   analysis: analysisSchema.optional(),
+  tune: z
+    .record(z.string(), z.unknown())
+    .describe(
+      "Lists of values, by a setting's dotted path. The best on dev is chosen for each cell, in at most `trials` trials",
+    )
+    .optional(),
+  seeds: seedsSchema.optional(),
   seed: seedSchema.default(1),
 });
 
 /** The same for reinflection. */
 export const reinflectionSchema = settingsSchema
-  .pick({ task: true, training: true, decoding: true, seed: true })
+  .pick({ task: true, training: true, decoding: true, tune: true, seeds: true, seed: true })
   .extend({
     corpus: examplesSchema,
     model: modelSchemaOf(WORD_MODELS),
@@ -48,6 +62,7 @@ export const reinflectionSchema = settingsSchema
           .toLowerCase()
           .pipe(z.enum(["forms", "attributes"].flatMap(metricsAbout)))
           .default("accuracy"),
+        margin: marginSchema,
       })
       .prefault({}),
   });
@@ -103,6 +118,7 @@ export function experimentJsonSchema(): object {
     corpus: z.union([corpusSchema, examplesSchema]),
     model: z.union([settingsSchema.shape.model, reinflectionSchema.shape.model]),
     segmentation: z.union([methodName, segmentationSchema, sides]),
+    system: z.union([z.literal("own"), systemSchema]),
     generation: z.union([z.literal("none"), generation]),
     tagging: z.union([z.literal("none"), taggingSchema]),
   });

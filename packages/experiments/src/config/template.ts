@@ -54,13 +54,20 @@ training:
 # Any setting can be an axis: a list of values, or a map of label to value.
 grid:
   segmentation:
-    bpe: { method: bpe, merges: 2000 }
-    dropout: { method: bpe, merges: 2000, dropout: 0.1 }
+    bpe: { method: bpe }
+    dropout: { method: bpe, dropout: 0.1 }
     char: { method: char }
     # volt: { method: volt } # "morphgrid segment learn --help" lists all methods.
   # corpus.size: [5000, 20000, all]
   # corpus.reverse: [false, true]
-  seed: [1, 2, 3] # A verdict needs at least two.
+
+# Each cell gets the values that are best for it on dev. "tune: none" is quicker, but a ranking may then turn on them.
+tune:
+  model.dropout: [0.1, 0.3]
+  segmentation.merges: [500, 2000] # in the cells that have this setting
+
+# Seeds are added to a cell for as long as its verdict is open.
+seeds: { min: 3, max: 8 }
 
 baseline: { segmentation: bpe }
 `;

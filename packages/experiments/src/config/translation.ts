@@ -11,6 +11,7 @@ import { type Generation, resolveGeneration } from "./generation.ts";
 import { leavesOf, valueAt } from "./merge.ts";
 import { filesNamedIn } from "./programs.ts";
 import { type Settings, settingsSchema } from "./schema.ts";
+import { resolveSystem, type SystemChoice, withoutUnread } from "./system.ts";
 import { type Path, validate } from "./validate.ts";
 
 export interface TranslationCell {
@@ -19,6 +20,7 @@ export interface TranslationCell {
   settings: Settings;
   /** With absolute paths. */
   corpus: CorpusSettings;
+  system?: SystemChoice;
   segmentation: SegmentationSettings;
   annotation: Record<Side, AnnotationSettings | undefined>;
   generation?: Generation;
@@ -54,10 +56,11 @@ function checkModel({ model, tagging = NO_TAGGING }: Settings, refuse: Refuse): 
 }
 
 export async function resolveTranslation(given: unknown, { where, locate }: CellFiles): Promise<TranslationCell> {
-  const settings = validate(settingsSchema, given, where);
+  const settings = withoutUnread(validate(settingsSchema, given, where));
   const refuse: Refuse = (key, message) => new InputError(`${where(key)}: ${message}.`);
   checkModel(settings, refuse);
   const corpus = mapFiles(settings.corpus, (name, key) => locate(name, ["corpus", ...key]));
+  const system = resolveSystem(settings, { where, locate });
   const segmentation = mapSegmentationFiles(segmentationOf(settings, refuse), (name, { path, advice }) =>
     locate(name, ["segmentation", ...path], advice),
   );
@@ -71,5 +74,5 @@ export async function resolveTranslation(given: unknown, { where, locate }: Cell
   }));
   const lines = leavesOf(settings).filter((path) => ["command", "learn", "apply"].includes(path[path.length - 1]));
   for (const key of lines) for (const path of filesNamedIn(valueAt(settings, key))) locate(path, key);
-  return { task: "translation", settings, corpus, segmentation, annotation, generation, analysis, commands };
+  return { task: "translation", settings, corpus, system, segmentation, annotation, generation, analysis, commands };
 }

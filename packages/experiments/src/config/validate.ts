@@ -3,6 +3,9 @@ import { z } from "zod";
 
 export type Path = readonly string[];
 
+/** The key is no setting at all, as opposed to one with a wrong value. */
+export class UnknownSetting extends InputError {}
+
 const KINDS: Record<string, string> = {
   array: "a list",
   boolean: "true or false",
@@ -83,7 +86,7 @@ export function validate<T>(schema: z.ZodType<T>, value: unknown, where: (path: 
   if (!error) return data;
   const { path, message } = mainFault(error.issues, []);
   const joiner = /^(is|must|cannot) /.test(message) ? " " : ": ";
-  throw new InputError(
+  throw new (message.startsWith("is not a setting") ? UnknownSetting : InputError)(
     `${where(path)}: ${path.join(".") || "the file"}${joiner}${message}${message.endsWith("?") ? "" : "."}`,
   );
 }

@@ -1,7 +1,7 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { plural, readBytes, readJson, sum, writeJson, writeStreamAtomically } from "@morphgrid/common";
-import { corpusFile, type FileRef, PARTS, type Part, type Side, tokenize } from "@morphgrid/corpora";
+import { corpusFile, type FileRef, type Side, tokenize } from "@morphgrid/corpora";
 import type { Key } from "@morphgrid/pipeline";
 import {
   Analyser,
@@ -53,11 +53,11 @@ export async function openAnnotator(folder: string, runJob: RunJob, hooks?: JobH
   return from === "conllu" ? undefined : ANNOTATORS[from](join(folder, ANNOTATOR), language, runJob, hooks);
 }
 
-/** One side of a part of a corpus: from its annotate step, if it has one. */
+/** One side of a part of a corpus: from the step that tagged it, if one did. */
 export async function readPart(
   corpus: string,
   annotation: string | undefined,
-  part: Part,
+  part: string,
   side: Side,
 ): Promise<AnnotatedSentence[]> {
   if (!annotation) return readStepLines(corpusFile(corpus, part, side)).map(tokenize);
@@ -66,8 +66,8 @@ export async function readPart(
   return batches.flat();
 }
 
-export const annotate: WorkerKind<AnnotateSettings, { corpus: Key<"corpus">; tagger?: Key<"tagger"> }> = {
-  version: 1,
+export const annotate: WorkerKind<AnnotateSettings, { corpus: Key<"data">; tagger?: Key<"tagger"> }> = {
+  version: 2,
   portable: false,
   runsIn: "worker",
   resumes: false,
@@ -86,8 +86,7 @@ export const annotate: WorkerKind<AnnotateSettings, { corpus: Key<"corpus">; tag
     writeJson(join(out, ANNOTATOR_SETTINGS), { from, language });
 
     const facts = { words: 0, unknownWords: 0 };
-    // Nothing in training or decoding may see the tags of the test references.
-    for (const part of PARTS.filter((name) => side === "source" || name !== "test")) {
+    for (const part of ["train", "dev"]) {
       writeFileSync(annotatedFile(out, part), "");
       for await (const lines of readPortions(corpusFile(inputs.corpus, part, side), hooks.signal)) {
         const sentences = await annotator(lines);

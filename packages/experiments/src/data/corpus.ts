@@ -7,7 +7,7 @@ const MAX_WARNINGS = 8;
 
 /** Its settings name files by their hashes. Raise the version too when a public corpus's checksum changes. */
 export const corpus: TextKind<CorpusSettings, NoInputs> = {
-  version: 1,
+  version: 2,
   portable: false,
   runsIn: "thread",
   readsInput: () => true,
@@ -30,9 +30,17 @@ export const corpus: TextKind<CorpusSettings, NoInputs> = {
     for (const warning of warnings.slice(0, MAX_WARNINGS)) reporter.say(warning);
     if (warnings.length > MAX_WARNINGS)
       reporter.say(`the report lists ${plural(warnings.length - MAX_WARNINGS, "more finding")}`);
-    const { train, dev, test } = facts.pairs;
+    const { train, ...sets } = facts.pairs;
     const drops = describeDrops(facts.dropped);
-    const sizes = `${plural(train, "training pair")}, ${dev.toLocaleString("en")} dev, ${test.toLocaleString("en")} test`;
+    const sizes = [
+      ...(train > 0 ? [plural(train, "training pair")] : []),
+      ...Object.entries(sets).flatMap(([name, size]) => {
+        const seen = facts.seen?.[name]?.length;
+        return size > 0
+          ? `${size.toLocaleString("en")} ${name}${seen ? ` (less ${seen} that occur in training)` : ""}`
+          : [];
+      }),
+    ].join(", ");
     return { facts, summary: drops ? `${sizes}; left out: ${drops}` : sizes };
   },
 };

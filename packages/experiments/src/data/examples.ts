@@ -1,24 +1,18 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { InputError, joinLines, mapValues, plural, sum } from "@morphgrid/common";
+import { joinLines, mapValues, plural, sum } from "@morphgrid/common";
 import {
   type Example,
   type ExampleSettings,
   formatQueries,
-  isTooLong,
   mapExampleFiles,
-  type PreparedExamples,
   parseQuery,
   prepareExamples,
 } from "@morphgrid/inflection";
-import type { Key } from "@morphgrid/pipeline";
-import { WordCodec } from "@morphgrid/trainer";
 import { checkUnchanged, readStepLines } from "../steps/files.ts";
 import type { NoInputs, TextKind } from "../steps/step.ts";
 
-type Part = keyof PreparedExamples["parts"];
-
-export function readPreparedExamples(folder: string, part: Part): Example[] {
+export function readPreparedExamples(folder: string, part: string): Example[] {
   const targets = readStepLines(join(folder, `${part}.target`));
   return readStepLines(join(folder, `${part}.source`)).map((line, i) => ({ ...parseQuery(line), target: targets[i] }));
 }
@@ -51,31 +45,5 @@ export const examples: TextKind<ExampleSettings, NoInputs> = {
       dropped.long > 0 && `left out: ${dropped.long} too long`,
     ];
     return { facts: { pairs, dropped, seenTargets, characters }, summary: clauses.filter(Boolean).join("; ") };
-  },
-};
-
-/** Writes examples as the worker's integer data. Unlabelled ones come from a corpus of their own. */
-export const spell: TextKind<{ unlabelled: number }, { corpus: Key<"examples">; unlabelled?: Key<"examples"> }> = {
-  version: 1,
-  portable: false,
-  runsIn: "thread",
-  readsInput: () => true,
-  async perform({ step: { settings }, inputs, out }) {
-    const spare = inputs.unlabelled ? readPreparedExamples(inputs.unlabelled, "unlabelled") : [];
-    if (spare.length < settings.unlabelled)
-      throw new InputError(
-        `model.unlabelled is ${settings.unlabelled}, but corpus.unlabelled has only ${spare.length} examples that are in none of train, dev and test.`,
-      );
-    const train = [...readPreparedExamples(inputs.corpus, "train"), ...spare.slice(0, settings.unlabelled)];
-    const dev = readPreparedExamples(inputs.corpus, "dev").filter((example) => !isTooLong(example));
-    const codec = WordCodec.learn(train);
-    codec.save(out);
-    codec.write(out, "train", train);
-    codec.write(out, "dev", dev);
-    const facts = mapValues(codec.data, ({ length }) => length);
-    return {
-      facts: { characters: facts.characters, attributes: facts.attributes },
-      summary: `${plural(facts.characters, "character")}, ${plural(facts.attributes, "attribute")}`,
-    };
   },
 };

@@ -1,7 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { corpusFile, readAligned, SIDES, type Side } from "@morphgrid/corpora";
-import type { Key } from "@morphgrid/pipeline";
 import {
   countFileWords,
   describeFacts,
@@ -17,7 +16,7 @@ import {
 import { tokenizerOf } from "@morphgrid/tagging";
 import { annotatedFile } from "@morphgrid/trainer";
 import { checkUnchanged } from "../steps/files.ts";
-import type { CorpusKey, TextKind } from "../steps/step.ts";
+import type { CorpusKey, TagsKey, TextKind } from "../steps/step.ts";
 
 export interface SegmenterStepSettings {
   /** The sides whose text it learns from. */
@@ -51,8 +50,8 @@ async function* readPairs(corpus: string, sides: readonly Side[], tokenize: Toke
 export interface SegmenterInputs {
   corpus: CorpusKey;
   /** Supplied CoNLL-U, whose words replace ours. */
-  sourceWords?: Key<"annotate">;
-  targetWords?: Key<"annotate">;
+  sourceWords?: TagsKey;
+  targetWords?: TagsKey;
 }
 
 export const segmenter: TextKind<SegmenterStepSettings, SegmenterInputs> = {

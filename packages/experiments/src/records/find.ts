@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { InputError, listFolder, plural, shippedPath, suggest } from "@morphgrid/common";
-import { reviewJobs } from "@morphgrid/pipeline";
+import { plannerKey, reviewJobs } from "@morphgrid/pipeline";
 import {
   type Archive,
   type ExperimentRecord,
@@ -10,11 +10,13 @@ import {
   type RunRecord,
   type Store,
   stepKeys,
+  stepState,
   storeArchive,
   updateDatabase,
 } from "@morphgrid/store";
 import { type Experiment, experimentName, loadExperiment, type Origin } from "../config/load.ts";
-import { hashCorpora, planExperiment } from "../plan.ts";
+import { hashCorpora } from "../plan.ts";
+import { planInStore } from "../running/pending.ts";
 import { isFile, nameInStore, runsLeftOut } from "./record.ts";
 
 function meansFile(given: string): boolean {
@@ -63,12 +65,13 @@ export async function findName(store: Store, given: string): Promise<string> {
 
 /** What `run` would record for a file now. It throws if a corpus is missing. */
 async function planFile(
+  store: Store,
   name: string,
   file: string,
   { overrides = [], folder }: Partial<Origin> = {},
 ): Promise<ExperimentRecord> {
   const experiment = { ...(await loadExperiment(file, overrides, folder)), name };
-  return planExperiment(experiment, await hashCorpora(experiment)).record;
+  return planInStore(store, experiment, await hashCorpora(experiment)).record;
 }
 
 function unlessFaulty<T>(work: Promise<T>, onFault: (error: InputError) => void = () => {}): Promise<T | undefined> {
@@ -82,7 +85,7 @@ export async function findRecord(store: Store, given: string, say: Say): Promise
   const { overrides = [] } = recorded.origin ?? {};
   if (overrides.length > 0) say(`In force from the last run: ${overrides.map((one) => `--set ${one}`).join(" ")}`);
   if (!meansFile(given)) return recorded;
-  const current = await unlessFaulty(planFile(name, given, recorded.origin), ({ message }) =>
+  const current = await unlessFaulty(planFile(store, name, given, recorded.origin), ({ message }) =>
     say(`${message}
 So this is ${name} as it was last run, which the file may no longer be.`),
   );
@@ -96,8 +99,8 @@ So this is ${name} as it was last run, which the file may no longer be.`),
 export async function stepsOfFiles(store: Store): Promise<Record<string, string[]>> {
   const steps: Record<string, string[]> = {};
   for (const { name, origin } of store.experiments()) {
-    const record = origin && (await unlessFaulty(planFile(name, origin.file)));
-    steps[name] = record ? stepKeys(record) : (origin?.earlier ?? []);
+    const record = origin && (await unlessFaulty(planFile(store, name, origin.file)));
+    steps[name] = [...(record ? stepKeys(record) : []), ...(record && !record.open ? [] : (origin?.earlier ?? []))];
   }
   return steps;
 }
@@ -121,6 +124,20 @@ export async function declaredFigures(given: string, record: ExperimentRecord): 
   if (!isFile(given)) return record.figures;
   const overrides = record.origin?.overrides ?? [];
   return (await loadExperiment(given, overrides, record.origin?.folder)).figures;
+}
+
+/** What is not decided yet, and whether anything will go on to decide it. */
+export function describeOpen({ name, open = [], tuning }: ExperimentRecord, store: Store): string[] {
+  const failure = open.length > 0 && store.workspace(plannerKey(name)).read("failure");
+  const trials = stepKeys({ runs: [], tuning }).map((key) => stepState(store, key));
+  const inState = (wanted: string): string[] =>
+    trials.flatMap(({ status, detail }) => (status === wanted ? String(detail) : []));
+  return [
+    ...open.map(({ question }) => `Still open: ${question}.`),
+    ...inState("running").map((detail) => `A trial is at ${detail}.`),
+    ...inState("failed").map((detail) => `A trial failed at ${detail}`),
+    ...(failure ? [`The job that plans the next wave failed, so run the experiment again: ${failure.message}`] : []),
+  ];
 }
 
 /** Notes how Slurm jobs have ended since anyone last looked. Returns false if Slurm cannot be asked. */

@@ -70,3 +70,9 @@ export function recordVersion(record: ExperimentRecord, { store, observe }: Comm
   const earlier = before && [...new Set([...(before.origin?.earlier ?? []), ...stepKeys(before)])];
   store.recordExperiment({ ...record, origin: record.origin && { ...record.origin, store: store.root, earlier } });
 }
+
+/** Brings the record of the version that is running up to date with its latest decisions. */
+export function recordProgress(record: ExperimentRecord, store: Store): void {
+  const recorded = store.findExperiment(record.name);
+  if (recorded?.open) store.recordExperiment({ ...record, origin: recorded.origin });
+}

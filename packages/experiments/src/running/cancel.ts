@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import { cancelSubmissions } from "@morphgrid/pipeline";
+import { cancelSubmissions, dismissPlanner } from "@morphgrid/pipeline";
 import { type ExperimentRecord, liveCoordinators, type Store } from "@morphgrid/store";
 
 const PATIENCE_MS = 60_000;
@@ -17,6 +17,7 @@ export async function cancelExperiment(
   const deadline = Date.now() + PATIENCE_MS;
   while (running().length > 0 && Date.now() < deadline) await setTimeout(100);
   const jobs = await cancelSubmissions(store, record.name);
+  dismissPlanner(store, record.name);
   if (running().length > 0)
     throw new Error(`"morphgrid run" was asked to stop, and has not yet done so after a minute.`);
   return { commands: commands.length, jobs };

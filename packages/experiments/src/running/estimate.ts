@@ -1,18 +1,35 @@
-import { canonicalJson, groupBy, mean } from "@morphgrid/common";
+import { canonicalJson, formatDuration, groupBy, plural } from "@morphgrid/common";
 import { type CorpusFacts, isHoldOut, isRemote, mapFiles, openCorpus } from "@morphgrid/corpora";
-import type { Step } from "@morphgrid/pipeline";
+import type { Resources, Step } from "@morphgrid/pipeline";
 import { type Database, type Store, type StoredStep, withDatabase } from "@morphgrid/store";
+import type { TrainingJob } from "@morphgrid/trainer";
 import type { Plan } from "../plan.ts";
 import { settingsOf } from "../steps/kinds.ts";
+import { weightsOf } from "../systems/train.ts";
 
+/** In seconds of training, one run after another. */
 export interface TimeEstimate {
-  /** Of training, one run after another. */
+  /** The best guess, between the other two. */
   seconds: number;
+  least: number;
+  most: number;
   /** The device that the recorded runs used. */
   device: string;
-  /** Runs left out, since no like run has been recorded or their corpus is not there. */
+  /** Runs whose speed is only guessed, as that of a CPU core, since no like run has been recorded. */
+  guessed: number;
+  /** Runs left out, since their corpus is not there. */
   unknown: number;
 }
+
+type Range = [least: number, most: number];
+
+/** For `tiny`: from BPE on a Zen 5 core in bf16, to characters on a Zen 3 core in fp32. */
+const SECONDS_PER_CHARACTER: Range = [8e-6, 60e-6];
+const TINY_WEIGHTS = 690_000;
+/** See `Pace`. From plain BPE, to heavy dropout on 3,000 and 8,000 pairs. */
+const EFFORT: Range = [12_000, 100_000];
+/** The least share of its training that a trial takes before it can be dropped. */
+const SHORTEST_TRIAL = 0.5;
 
 interface Pace {
   model: string;
@@ -24,7 +41,7 @@ interface Pace {
 }
 
 /** How a corpus is segmented, whichever corpus it is. */
-function encodingOf(train: Step | StoredStep, find: (key: string) => Step | StoredStep | undefined): string {
+function encodingOf(train: Step | StoredStep, find: Find<Step | StoredStep>): string {
   const encode = find(train.inputs.encode);
   return canonicalJson([
     encode?.settings,
@@ -39,15 +56,20 @@ function sizesOf(model: object): string {
   return canonicalJson({ ...model, dropout: 0, wordDropout: 0 });
 }
 
-function corpusKey(encode?: Step | StoredStep): string {
-  return encode?.inputs.original ?? encode?.inputs.corpus ?? "";
+type Find<Found> = (key: string) => Found | undefined;
+
+/** The step that read a training's corpus. */
+function corpusOf<Found extends Step | StoredStep>(train: Found, find: Find<Found>): Found | undefined {
+  const { original, corpus = "" } = find(train.inputs.encode)?.inputs ?? {};
+  const data = find(original ?? corpus);
+  return find(data?.inputs.from ?? "") ?? data;
 }
 
 function recordedPaces(database: Database): Pace[] {
   const find = (key: string): StoredStep | undefined => database.step(key);
   const paces = database.stepsOfKind("train").flatMap((train) => {
-    const corpus = find(corpusKey(find(train.inputs.encode)))?.facts as CorpusFacts | undefined;
-    if (!corpus || train.settings.round) return [];
+    const corpus = corpusOf(train, find)?.facts as CorpusFacts | undefined;
+    if (!corpus?.characters || train.settings.round || train.facts.diverged) return [];
     const secondsPerCharacter = train.seconds / (corpus.characters * Number(train.facts.epochs));
     const { device, epochs, stoppedEarly, stillImproving } = train.facts;
     const effort = stoppedEarly && !stillImproving ? Number(epochs) * Math.sqrt(corpus.characters) : undefined;
@@ -64,7 +86,7 @@ async function sizeOf(store: Store, corpus: Step): Promise<number | undefined> {
   if (facts) return facts.characters;
   if (corpus.kind !== "corpus") return undefined;
   const settings = mapFiles(settingsOf("corpus", corpus), (hash) => corpus.paths?.[hash] ?? "");
-  if (isRemote(settings.train)) return undefined;
+  if (!settings.train || isRemote(settings.train)) return undefined;
   let [pairs, characters] = [0, 0];
   try {
     for await (const batch of (await openCorpus(settings.train, settings)).read()) {
@@ -82,36 +104,75 @@ async function sizeOf(store: Store, corpus: Step): Promise<number | undefined> {
   return characters * Math.max(0, 1 - heldOut / pairs);
 }
 
-/** The time that the pending trainings would take, from the speed of like runs in the store. */
+function rangeOf(values: readonly number[], slack: number): Range {
+  return [Math.min(...values) / slack, Math.max(...values) * slack];
+}
+
+/** From like runs, as far as there are any. */
+function timeOf({ model, training, round, pause }: TrainingJob, characters: number, alike: readonly Pace[]): Range {
+  const speeds = alike.map(({ secondsPerCharacter }) => secondsPerCharacter);
+  const efforts = alike.flatMap(({ effort }) => effort ?? []);
+  const pace =
+    speeds.length > 0
+      ? rangeOf(speeds, 1.2)
+      : SECONDS_PER_CHARACTER.map((one) => (one * weightsOf(model)) / TINY_WEIGHTS);
+  const effort = efforts.length > 0 ? rangeOf(efforts, 1.5) : EFFORT;
+  const [least, most] = [0, 1].map((end) => {
+    const epochs = training.maxEpochs ?? effort[end] / Math.sqrt(characters);
+    return (pace[end] * characters * epochs) / (round?.of ?? 1);
+  });
+  return [pause === undefined ? least : SHORTEST_TRIAL * least, most];
+}
+
+/** The time that the pending trainings would take, and those that open seeds may add. */
 export async function estimateTime(
   plan: Plan,
   pending: readonly Step[],
   store: Store,
 ): Promise<TimeEstimate | undefined> {
-  const trainings = pending.filter((step) => step.kind === "train");
-  const paces = trainings.length > 0 && store.exists() ? await withDatabase(store, recordedPaces) : [];
-  if (paces.length === 0) return undefined;
-  const byModel = groupBy(paces, (pace) => pace.model);
   const steps = new Map(plan.steps.map((step) => [step.key, step]));
-  const corpusOf = (train: Step): Step => steps.get(corpusKey(steps.get(train.inputs.encode))) as Step;
-  const estimate = { seconds: 0, device: paces[0].device, unknown: 0 };
-  for (const [corpus, group] of groupBy(trainings, corpusOf)) {
+  const find = (key: string): Step | undefined => steps.get(key);
+  const trainings = [
+    ...pending.filter((step) => step.kind === "train").map((train) => ({ train, counts: [1, 1] })),
+    ...plan.mayFollow.map(({ like, count }) => ({ train: find(like) as Step, counts: [0, count] })),
+  ];
+  if (trainings.length === 0) return undefined;
+  const paces = store.exists() ? await withDatabase(store, recordedPaces) : [];
+  const byModel = groupBy(paces, (pace) => pace.model);
+  const estimate = { least: 0, most: 0, device: paces[0]?.device ?? "cpu", guessed: 0, unknown: 0 };
+  for (const [corpus, group] of groupBy(trainings, ({ train }) => corpusOf(train, find) as Step)) {
     const characters = await sizeOf(store, corpus);
-    for (const train of group) {
-      const { model, training, round } = settingsOf("train", train);
-      const sameModel = (byModel.get(sizesOf(model)) ?? []).filter(({ effort }) => training.maxEpochs || effort);
-      if (sameModel.length === 0 || characters === undefined) {
-        estimate.unknown++;
-        continue;
-      }
-      const encoding = encodingOf(train, (key) => steps.get(key));
+    if (characters === undefined) estimate.unknown += group.length;
+    for (const { train, counts } of characters ? group : []) {
+      const job = settingsOf("train", train);
+      const sameModel = byModel.get(sizesOf(job.model)) ?? [];
+      const encoding = encodingOf(train, find);
       const sameEncoding = sameModel.filter((pace) => pace.encoding === encoding);
-      const alike = sameEncoding.length > 0 ? sameEncoding : sameModel;
-      const pace = mean(alike.map(({ secondsPerCharacter }) => secondsPerCharacter));
-      const epochs = training.maxEpochs ?? mean(alike.map(({ effort = 0 }) => effort)) / Math.sqrt(characters);
-      const left = 1 - (store.workspace(train.key).read("progress")?.fraction ?? 0);
-      estimate.seconds += (pace * characters * epochs * left) / (round?.of ?? 1);
+      const [least, most] = timeOf(job, characters as number, sameEncoding.length > 0 ? sameEncoding : sameModel);
+      const left = counts[0] ? 1 - (store.workspace(train.key).read("progress")?.fraction ?? 0) : 1;
+      estimate.least += counts[0] * least * left;
+      estimate.most += counts[1] * most * left;
+      estimate.guessed += Number(sameModel.length === 0);
     }
   }
-  return estimate;
+  return { seconds: Math.sqrt(estimate.least * estimate.most), ...estimate };
+}
+
+/** With `resources`, as time on the clock. */
+export function describeEstimate(
+  { least, most, guessed, unknown }: TimeEstimate,
+  resources?: Resources,
+  width = 1,
+): string {
+  if (most === 0) return "How long training will take is known once the corpus has been read.";
+  // More threads do not speed up small matrices in proportion. Recorded speeds have that in them.
+  const speed = resources ? Math.min(resources.jobs, width) * (guessed > 0 ? Math.sqrt(resources.threads) : 1) : 1;
+  const onGpu = guessed > 0 && resources?.gpus.length !== 0;
+  return [
+    `Training should take at least ${formatDuration(least / speed)} and at most ${formatDuration(most / speed)}${resources ? "" : ", one run at a time"}.`,
+    guessed > 0 && `That is a first guess${onGpu ? " for CPU cores" : ""}; finished runs will narrow it.`,
+    unknown > 0 && `It leaves out ${plural(unknown, "run")} whose corpus has not been read.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }

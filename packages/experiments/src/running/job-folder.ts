@@ -12,7 +12,9 @@ import {
   workerPath,
   writeTrainingJob,
 } from "@morphgrid/trainer";
+import type { Experiment } from "../config/load.ts";
 import type { Plan } from "../plan.ts";
+import { findRun } from "../records/find.ts";
 import { recordVersion } from "../records/record.ts";
 import { settingsOf } from "../steps/kinds.ts";
 import { describeTraining } from "../systems/train.ts";
@@ -21,15 +23,24 @@ import { type CommandContext, runtime } from "./runtime.ts";
 
 /** Writes all that a run needs to train on a machine without Node: its job, its data and the worker. */
 export async function writeJobFolder(
-  plan: Plan,
-  run: RunRecord,
+  experiment: Experiment,
+  given: string,
   folder: string,
   context: CommandContext,
 ): Promise<void> {
   if (listFolder(folder).length > 0) throw new InputError(`${folder} is not empty.`);
-  if (run.steps.round1) throw new InputError(`${run.name} has a curriculum, whose rounds need morphgrid between them.`);
+  function choose({ record }: Plan): RunRecord {
+    const run = findRun(record.runs, given);
+    if (!run.steps.train) throw new InputError(`${run.name} trains no model.`);
+    if (run.tuned === null)
+      throw new InputError(`${run.name} waits for the trials of tune, which need morphgrid between them.`);
+    if (run.steps.round1)
+      throw new InputError(`${run.name} has a curriculum, whose rounds need morphgrid between them.`);
+    return run;
+  }
   const { store } = context;
-  await prepareSteps([run.steps.encode], plan, context);
+  const plan = await prepareSteps(experiment, (own) => [choose(own).steps.encode], context);
+  const run = choose(plan);
   recordVersion(plan.record, context);
   const step = plan.steps.find(({ key }) => key === run.steps.train) as Step;
   const data = join(folder, "data");

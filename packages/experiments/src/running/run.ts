@@ -1,26 +1,28 @@
 import { InputError } from "@morphgrid/common";
 import {
   discardDamaged,
+  dismissPlanner,
   executeLocally,
-  needsWorker,
   type Observer,
-  type Outcome,
-  type Outcomes,
   type Profile,
   type ResourceOptions,
   Resources,
   type RunContext,
   requireSlurm,
-  SlurmExecutor,
   type Step,
+  type StepCounts,
+  type Waves,
   type WorkerSettings,
 } from "@morphgrid/pipeline";
 import { announceCoordinator, type Store, updateDatabase } from "@morphgrid/store";
-import { ensurePython, inspectPython, type PythonInfo } from "@morphgrid/trainer";
-import type { Plan } from "../plan.ts";
-import { recordVersion } from "../records/record.ts";
-import { pendingSteps } from "./pending.ts";
-import { runtime } from "./runtime.ts";
+import type { Experiment } from "../config/load.ts";
+import { hashCorpora, type Plan } from "../plan.ts";
+import { describeSmallTests } from "../policies/settling.ts";
+import { recordProgress, recordVersion } from "../records/record.ts";
+import { describeEstimate, estimateTime } from "./estimate.ts";
+import { submitWaves } from "./on-slurm.ts";
+import { type PlanInputs, wavesOf } from "./pending.ts";
+import { checkPython, runtime } from "./runtime.ts";
 
 export interface RunOptions extends ResourceOptions, Omit<WorkerSettings, "python"> {
   /** With a profile, steps go to Slurm. */
@@ -29,101 +31,109 @@ export interface RunOptions extends ResourceOptions, Omit<WorkerSettings, "pytho
   detach?: boolean;
   /** Also trains finished runs whose models are not in the store. */
   models?: boolean;
+  /** Looks at the plan once the input has been read. What it throws refuses the command. */
+  inspect?(plan: Plan): void;
   signal: AbortSignal;
   observe: Observer;
 }
 
-export type StepCounts = Record<"total" | Outcome["status"], number>;
-
 /** Runs what is not done yet. Bad input is thrown before any training starts. */
-export async function runPlan(plan: Plan, store: Store, options: RunOptions): Promise<StepCounts> {
+export async function runExperiment(
+  experiment: Experiment,
+  store: Store,
+  options: RunOptions,
+): Promise<{ plan: Plan; steps: StepCounts }> {
+  const inputs = { experiment, hashes: [...(await hashCorpora(experiment))], models: options.models };
+  const cancelled = new AbortController();
+  const signal = AbortSignal.any([options.signal, cancelled.signal]);
   store.create();
   // A database that cannot be opened must show now, and not after hours of training.
   updateDatabase(store);
-  const cancelled = new AbortController();
-  const leave = await announceCoordinator(store, plan.record.name, () => cancelled.abort());
-  const context = {
-    runtime,
-    store,
-    observe: options.observe,
-    signal: AbortSignal.any([options.signal, cancelled.signal]),
-  };
+  const leave = await announceCoordinator(store, experiment.name, () => cancelled.abort());
   try {
-    const pending = pendingSteps(plan, store, options.models);
-    discardDamaged(pending, store);
-    options.observe({ type: "planned", steps: pending, total: plan.steps.length });
-    const outcomes = await prepareInput(pending, context, options);
-    const rest = pending.filter((step) => !outcomes.has(step.key));
+    const context = { runtime, store, observe: options.observe, signal };
+    const waves = wavesOf(inputs, store, signal);
+    options.inspect?.(waves.plan);
+    await readInput(waves, context, options);
     const execute = await (options.slurm
-      ? readySlurm(rest, plan, context, options, options.slurm)
-      : readyHere(rest, plan, context, options));
-    // Only now, so that a refused command does not replace the record of the last good version.
-    recordVersion(plan.record, context);
-    if (rest.length > 0 && !context.signal.aborted)
-      for (const [key, outcome] of await execute()) outcomes.set(key, outcome);
+      ? readySlurm(waves, inputs, context, options, options.slurm)
+      : readyHere(waves, context, options));
+    if (!signal.aborted) {
+      // Only now, so that a refused command does not replace the record of the last good version.
+      recordVersion(waves.plan.record, context);
+      await execute();
+    }
     updateDatabase(store);
-    const total = plan.steps.length;
-    const counts: StepCounts = {
-      total,
-      cached: total - pending.length,
-      ran: 0,
-      failed: 0,
-      blocked: 0,
-      stopped: 0,
-      submitted: 0,
-    };
-    for (const { key } of pending) counts[outcomes.get(key)?.status ?? "stopped"]++;
-    return counts;
+    return { plan: waves.plan, steps: waves.count() };
   } finally {
     leave();
   }
 }
 
 /** Corpora, supplied tags and treebanks are read first and on this machine, where a fault reaches the user at once. */
-async function prepareInput(pending: readonly Step[], context: RunContext, { jobs }: RunOptions): Promise<Outcomes> {
-  const early = pending.filter(({ kind, settings }) => runtime.kinds[kind].readsInput?.(settings));
+async function readInput(waves: Waves<Plan>, context: RunContext, { jobs }: RunOptions): Promise<void> {
   const observe: Observer = (event) =>
     context.observe(event.type === "failed" ? { type: "dropped", step: event.step } : event);
-  const outcomes = await executeLocally(early, { ...context, observe }, new Resources({ jobs, threads: 1 }, 1));
-  for (const outcome of outcomes.values()) if (outcome.status === "failed") throw outcome.error;
+  await waves.run(
+    async (steps) => {
+      discardDamaged(steps, context.store);
+      observe({ type: "planned", steps });
+      const outcomes = await executeLocally(steps, { ...context, observe }, new Resources({ jobs, threads: 1 }, 1));
+      for (const outcome of outcomes.values()) if (outcome.status === "failed") throw outcome.error;
+      return outcomes;
+    },
+    ({ kind, settings }) => Boolean(runtime.kinds[kind].readsInput?.(settings)),
+  );
   const say = (message: string): void => observe({ type: "note", message });
-  for (const step of pending) {
+  for (const step of waves.pending) {
     const kind = runtime.kinds[step.kind];
     if (kind.runsIn === "worker" && !context.signal.aborted) await kind.check?.(step, say);
   }
-  return outcomes;
 }
 
-export async function checkPython(
-  steps: readonly Step[],
-  { observe }: RunContext,
-  withGpus = false,
-): Promise<PythonInfo | undefined> {
-  if (!steps.some((step) => needsWorker(runtime.kinds, step))) return undefined;
-  return inspectPython(await ensurePython((message) => observe({ type: "note", message })), withGpus);
+/** Steps like all that may yet run: a later wave has the kinds of those that are done. */
+function foreseeable({ plan, pending }: Waves<Plan>): Step[] {
+  return plan.open.length > 0 ? plan.steps : pending;
+}
+
+/** Says what to expect, if there is anything to train. */
+async function announce(
+  { plan, pending }: Waves<Plan>,
+  { store, observe }: RunContext,
+  resources?: Resources,
+): Promise<void> {
+  const estimate = await estimateTime(plan, pending, store);
+  if (!estimate) return;
+  for (const message of [...describeSmallTests(plan.record, store), describeEstimate(estimate, resources, plan.width)])
+    observe({ type: "note", message });
 }
 
 /** What is left to do once all checks have passed. */
-type Execute = () => Promise<Outcomes>;
+type Execute = () => Promise<void>;
 
-async function readyHere(
-  steps: readonly Step[],
-  plan: Plan,
-  context: RunContext,
-  options: RunOptions,
-): Promise<Execute> {
-  const python = await checkPython(steps, context, options.device !== "cpu");
-  const resources = new Resources(options, new Set(plan.record.runs.map((run) => run.steps.train)).size, python);
+async function readyHere(waves: Waves<Plan>, context: RunContext, options: RunOptions): Promise<Execute> {
+  const { store, observe } = context;
+  const python = await checkPython(foreseeable(waves), context, options.device !== "cpu");
+  const resources = new Resources(options, waves.plan.width, python);
   return async () => {
-    if (options.detach) return new Map(steps.map(({ key }) => [key, { status: "submitted" }]));
-    if (python) context.observe({ type: "note", message: resources.describe() });
-    return executeLocally(steps, context, resources, { ...options, python: python?.path });
+    // Jobs of an earlier version may go on, but none is to follow them.
+    dismissPlanner(store, waves.plan.record.name);
+    if (python && !options.detach) observe({ type: "note", message: resources.describe() });
+    await announce(waves, context, resources);
+    await waves.run(async (steps) => {
+      if (options.detach) return new Map(steps.map(({ key }) => [key, { status: "submitted" }]));
+      recordProgress(waves.plan.record, store);
+      discardDamaged(steps, store);
+      observe({ type: "planned", steps });
+      return executeLocally(steps, context, resources, { ...options, python: python?.path });
+    });
+    recordProgress(waves.plan.record, store);
   };
 }
 
 async function readySlurm(
-  steps: readonly Step[],
-  plan: Plan,
+  waves: Waves<Plan>,
+  inputs: PlanInputs,
   context: RunContext,
   options: RunOptions,
   profile: Profile,
@@ -134,16 +144,11 @@ async function readySlurm(
       "On Slurm, cores and GPUs come from the profile: --jobs, --threads, --device and --runs-per-gpu do not apply.",
     );
   }
-  if (steps.length > 0) await requireSlurm();
-  const python = profile.python ?? (await checkPython(steps, context))?.path;
-  const executor = new SlurmExecutor(steps, context, {
-    experiment: plan.record.name,
-    profile,
-    worker: { python, checkpointSeconds, hangSeconds },
-  });
+  if (waves.startable().length > 0) await requireSlurm();
+  const python = profile.python ?? (await checkPython(foreseeable(waves), context))?.path;
+  const submitter = { experiment: inputs.experiment.name, profile, worker: { python, checkpointSeconds, hangSeconds } };
   return async () => {
-    await executor.submit();
-    if (!options.detach) await executor.wait();
-    return executor.outcomes;
+    await announce(waves, context);
+    await submitWaves(waves, inputs, context, submitter, !options.detach);
   };
 }

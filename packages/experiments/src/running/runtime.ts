@@ -1,6 +1,14 @@
 import { shippedPath } from "@morphgrid/common";
-import { type Line, type RunContext, type Runtime, runSlurmJob } from "@morphgrid/pipeline";
-import { describeEvent, describeProgress, inspectPython, type JobHooks, Workers } from "@morphgrid/trainer";
+import { type Line, needsWorker, type RunContext, type Runtime, type Step } from "@morphgrid/pipeline";
+import {
+  describeEvent,
+  describeProgress,
+  ensurePython,
+  inspectPython,
+  type JobHooks,
+  type PythonInfo,
+  Workers,
+} from "@morphgrid/trainer";
 import { KINDS } from "../steps/kinds.ts";
 
 /** What a command gives to anything that runs steps. */
@@ -29,7 +37,11 @@ export const runtime: Runtime = {
   },
 };
 
-/** What runs inside a Slurm job. Returns whether all its steps are done. */
-export function runJobFile(file: string, context: CommandContext): Promise<boolean> {
-  return runSlurmJob(file, { ...context, runtime });
+export async function checkPython(
+  steps: readonly Step[],
+  { observe }: RunContext,
+  withGpus = false,
+): Promise<PythonInfo | undefined> {
+  if (!steps.some((step) => needsWorker(runtime.kinds, step))) return undefined;
+  return inspectPython(await ensurePython((message) => observe({ type: "note", message })), withGpus);
 }

@@ -1,7 +1,7 @@
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { joinLines } from "@morphgrid/common";
-import { corpusFile, type Sentence, TEST_SETS, tokenize } from "@morphgrid/corpora";
+import { corpusFile, type Sentence, tokenize } from "@morphgrid/corpora";
 import { analyseOutput, countForms, morphologyOf, type ScoringSettings } from "@morphgrid/evaluation";
 import type { Key } from "@morphgrid/pipeline";
 import type { Segmenter } from "@morphgrid/segmentation";
@@ -10,12 +10,12 @@ import { openSegmenter } from "@morphgrid/trainer";
 import { readFusionRules } from "../config/analysis.ts";
 import { readPart } from "../data/annotate.ts";
 import { readSegmenter } from "../data/segmenter.ts";
-import { checkUnchanged, readStepLines } from "../steps/files.ts";
+import { checkUnchanged, outputFile, readStepLines } from "../steps/files.ts";
 import type { OutputKey, TextKind } from "../steps/step.ts";
-import { outputFile } from "../systems/translator/translate.ts";
 
 /** It names files by their hashes. */
 export interface AnalyseSettings extends ScoringSettings {
+  set: string;
   language: string;
   /** How to apply the inputs `segmenter`, which is the cell's own, and `synthesis`. */
   applied: Record<string, Record<string, unknown> | undefined>;
@@ -38,7 +38,8 @@ function findCuts({ words, spaces }: Sentence, segmenter: Segmenter): number[] {
 }
 
 interface AnalyseInputs {
-  corpus: Key<"corpus">;
+  corpus: Key<"data">;
+  testset: Key<"testset">;
   translate: OutputKey;
   /** The cell's own segmenter, and the one that counts morphemes. */
   segmenter?: Key<"segmenter">;
@@ -49,48 +50,43 @@ interface AnalyseInputs {
 }
 
 export const analyse: TextKind<AnalyseSettings, AnalyseInputs> = {
-  version: 2,
+  version: 3,
   changed: "an apostrophe is not counted as a morpheme",
   portable: true,
   runsIn: "thread",
+  isQuiet: () => true,
   // Training must not wait for a tagger or a segmenter that only the analysis needs, or fail with it.
   joins: ({ translate, references, synthesis, outputs }) => (references || synthesis ? outputs : translate),
   async perform({ step: { settings, paths = {} }, inputs, out }) {
     const { corpus } = inputs;
-    const { language } = settings;
-    const sets = await Promise.all(
-      TEST_SETS.map(async (set) => ({
-        set,
-        references: await readPart(corpus, inputs.references, set, "target"),
-        outputs: inputs.outputs
-          ? await readPart(corpus, inputs.outputs, set, "target")
-          : readStepLines(outputFile(inputs.translate, set)).map(tokenize),
-      })),
-    );
+    const { set, language } = settings;
+    const references = await readPart(inputs.testset, inputs.references, set, "target");
+    const outputs = inputs.outputs
+      ? await readPart(inputs.testset, inputs.outputs, set, "target")
+      : readStepLines(outputFile(inputs.translate, set)).map(tokenize);
     const training = corpusFile(corpus, "train", "target");
-    async function open(role: "segmenter" | "synthesis", side: "outputs" | "references"): Promise<Segmenter> {
+    async function open(role: "segmenter" | "synthesis", sentences: readonly Sentence[]): Promise<Segmenter> {
       const own = { model: readSegmenter(inputs[role] as string, "target"), settings: settings.applied[role] ?? {} };
-      const words = sets.flatMap((texts) => texts[side].flatMap((sentence) => sentence.words));
+      const words = sentences.flatMap((sentence) => sentence.words);
       return (await openSegmenter(own, training, words, tokenize)).segmenter;
     }
-    const synthesis = inputs.synthesis ? await open("synthesis", "references") : undefined;
+    const synthesis = inputs.synthesis ? await open("synthesis", references) : undefined;
     const rules = settings.fusion ? await readFusionRules(paths[settings.fusion]) : undefined;
-    const monolingual = [corpusFile(corpus, "monolingual", "target")].filter((path) => statSync(path).size > 0);
+    const count = async (paths: string[]): Promise<Map<string, number> | undefined> =>
+      paths.length > 0 ? countForms(paths, language) : undefined;
+    const ifFilled = (path: string): string[] => (statSync(path).size > 0 ? [path] : []);
+    const monolingual = ifFilled(corpusFile(corpus, "monolingual", "target"));
     const yardsticks = {
       language,
       tokenize: settings.tokenize,
-      frequencies: await countForms([training], language),
-      wordList: await countForms([...monolingual, ...settings.wordLists.map((hash) => paths[hash])], language),
+      frequencies: await count(ifFilled(training)),
+      wordList: await count([...monolingual, ...settings.wordLists.map((hash) => paths[hash])]),
       ...morphologyOf(synthesis, rules),
     };
     await checkUnchanged(paths);
-    const segmenter = inputs.segmenter ? await open("segmenter", "outputs") : undefined;
-    for (const { set, outputs, references } of sets) {
-      writeFileSync(
-        join(out, analysisFile(set)),
-        `${JSON.stringify(analyseOutput(outputs, references, yardsticks))}\n`,
-      );
-      if (!segmenter) continue;
+    writeFileSync(join(out, analysisFile(set)), `${JSON.stringify(analyseOutput(outputs, references, yardsticks))}\n`);
+    if (inputs.segmenter) {
+      const segmenter = await open("segmenter", outputs);
       writeFileSync(
         join(out, cutsFile(set)),
         joinLines(outputs.map((sentence) => findCuts(sentence, segmenter).join(" "))),

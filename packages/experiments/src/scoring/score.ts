@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { groupBy, joinLines, sha256 } from "@morphgrid/common";
-import { corpusFile, detokenize, TEST_SETS, type TestSet } from "@morphgrid/corpora";
+import { groupBy, joinLines, Symbols, sha256 } from "@morphgrid/common";
+import { corpusFile, detokenize } from "@morphgrid/corpora";
 import {
   knownMetric,
   METRIC_NAMES,
@@ -17,14 +17,13 @@ import {
 } from "@morphgrid/evaluation";
 import { parseQuery } from "@morphgrid/inflection";
 import type { Folders, Key, Step } from "@morphgrid/pipeline";
-import { countsFile, type Manifest } from "@morphgrid/store";
+import { countsFile, documentsFile, type Manifest } from "@morphgrid/store";
 import { type AnnotatedSentence, asLemmas } from "@morphgrid/tagging";
 import { readPart } from "../data/annotate.ts";
-import { checkUnchanged, readStepLines } from "../steps/files.ts";
+import { checkUnchanged, outputFile, readStepLines } from "../steps/files.ts";
 import type { OutputKey, TextKind } from "../steps/step.ts";
-import { outputFile } from "../systems/translator/translate.ts";
 
-function readReferences(corpus: string, set: TestSet): string[][] {
+function readReferences(corpus: string, set: string): string[][] {
   const references: string[][] = [];
   for (let n = 1; existsSync(corpusFile(corpus, set, "target", n)); n++) {
     references.push(readStepLines(corpusFile(corpus, set, "target", n)));
@@ -33,9 +32,10 @@ function readReferences(corpus: string, set: TestSet): string[][] {
 }
 
 /** A run's main metrics, by default those of translation; or one further metric, whose files go by their hashes. */
-export type ScoreSettings =
+export type ScoreSettings = { set: string; copy?: true } & (
   | (Partial<ScoringSettings> & { metrics?: string[] })
-  | { metric: string; command?: MetricCommand; programs?: string[] };
+  | { metric: string; command?: MetricCommand; programs?: string[] }
+);
 
 interface Texts {
   hypothesis: string[];
@@ -43,7 +43,7 @@ interface Texts {
 }
 
 interface ScoreInputs {
-  corpus: Key<"corpus" | "examples">;
+  testset: Key<"testset">;
   translate?: OutputKey;
   /** The references as lemmas. */
   references?: Key<"lemmatise">;
@@ -52,7 +52,11 @@ interface ScoreInputs {
 type Inputs = Folders<ScoreInputs>;
 
 /** What a kind of output is scored against. Without a translate step, the source stands in for the output. */
-async function readTexts({ corpus, translate, references }: Inputs, set: TestSet, output = "text"): Promise<Texts> {
+async function readTexts(
+  { testset: corpus, translate, references }: Inputs,
+  set: string,
+  output = "text",
+): Promise<Texts> {
   const source = readStepLines(corpusFile(corpus, set, "source"));
   if (output === "text")
     return {
@@ -71,7 +75,7 @@ async function readTexts({ corpus, translate, references }: Inputs, set: TestSet
 
 async function scoreMain(
   inputs: Inputs,
-  set: TestSet,
+  set: string,
   names: string[],
   tokenize: TokenizerName = "13a",
 ): Promise<Record<string, Score>> {
@@ -90,12 +94,12 @@ async function scoreMain(
 async function scoreSet(
   { settings, paths = {} }: Step<ScoreSettings>,
   inputs: Inputs,
-  set: TestSet,
+  set: string,
 ): Promise<Record<string, Score>> {
   if (!("metric" in settings)) return scoreMain(inputs, set, settings.metrics ?? METRIC_NAMES, settings.tokenize);
   const { metric, command } = settings;
   const { hypothesis, references } = await readTexts(inputs, set);
-  const source = readStepLines(corpusFile(inputs.corpus, set, "source"));
+  const source = readStepLines(corpusFile(inputs.testset, set, "source"));
   if (!command) return scoreSystem(hypothesis, references, undefined, { [metric]: knownMetric(metric) as Metric });
   const located = { ...command, files: command.files.map((hash) => paths[hash]) };
   const result = await scoreByCommand(located, { source, hypothesis, reference: references[0] });
@@ -103,26 +107,36 @@ async function scoreSet(
   return { [metric]: result };
 }
 
+/** Ids may be private. A sentence without one is a document of its own. */
+function numberDocuments(ids: readonly string[]): string[] {
+  const numbers = new Symbols();
+  return ids.map((id, i) => String(numbers.id(id || `\t${i}`)));
+}
+
 /** Scores a translate step's outputs or, without one, the source itself: the copy baseline. */
 export const score: TextKind<ScoreSettings, ScoreInputs> = {
-  version: 1,
+  version: 2,
   portable: true,
   runsIn: "thread",
+  isQuiet: ({ copy }) => Boolean(copy),
+  readsInput: ({ copy }) => Boolean(copy),
   // Training must not wait for a tagger that only its scores need, or fail with it.
   joins: ({ translate, references }) => (references ? undefined : translate),
   async perform({ step, inputs, out }) {
+    const { set } = step.settings;
     const scores: Manifest["scores"] = [];
-    /** Only systems with equal hashes were tested alike, and can be compared. */
-    const references: Record<string, string> = {};
-    const summary: string[] = [];
-    for (const testSet of TEST_SETS) {
-      references[testSet] = sha256(JSON.stringify(readReferences(inputs.corpus, testSet)));
-      for (const [metric, { value, signature, counts }] of Object.entries(await scoreSet(step, inputs, testSet))) {
-        writeFileSync(join(out, countsFile(testSet, metric)), joinLines(counts.map((row) => row.join("\t"))));
-        scores.push({ testSet, metric, value, signature });
-        if (testSet === "test") summary.push(`${scaleOf(metric).label} ${value.toFixed(knownMetric(metric) ? 1 : 3)}`);
-      }
+    for (const [metric, { value, signature, counts }] of Object.entries(await scoreSet(step, inputs, set))) {
+      writeFileSync(join(out, countsFile(set, metric)), joinLines(counts.map((row) => row.join("\t"))));
+      scores.push({ testSet: set, metric, value, signature });
     }
+    const documents = corpusFile(inputs.testset, set, "documents");
+    if (existsSync(documents))
+      writeFileSync(join(out, documentsFile(set)), joinLines(numberDocuments(readStepLines(documents))));
+    const summary = scores.map(
+      ({ metric, value }) => `${scaleOf(metric).label} ${value.toFixed(knownMetric(metric) ? 1 : 3)}`,
+    );
+    // Only systems with equal hashes were tested alike, and can be compared.
+    const references = { [set]: sha256(JSON.stringify(readReferences(inputs.testset, set))) };
     return { facts: { references }, scores, summary: summary.join(", ") };
   },
 };

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { hashFile, InputError, Interrupted, readLineBatches, regroup, splitMember } from "@morphgrid/common";
 
 const CHARACTERS_AT_ONCE = 1_000_000;
@@ -14,6 +15,11 @@ export async function checkUnchanged(paths: Record<string, string>): Promise<voi
 /** Lines that a step wrote, exactly as it wrote them. */
 export function readStepLines(path: string): string[] {
   return readFileSync(path, "utf8").split("\n").slice(0, -1);
+}
+
+/** `output` is `lemmas` or `attributes`, if it is not the text itself. */
+export function outputFile(folder: string, set: string, output = "forms"): string {
+  return join(folder, output === "forms" ? `${set}.txt` : `${set}.${output}.txt`);
 }
 
 /** A file's lines in portions for a tagger or analyser, between which the step may be stopped. */

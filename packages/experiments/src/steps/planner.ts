@@ -1,8 +1,9 @@
-import type { Planner as GeneralPlanner, Identify } from "@morphgrid/pipeline";
+import type { Catalogue, Planner as GeneralPlanner, Identify } from "@morphgrid/pipeline";
 import { pathsNamedIn } from "../config/programs.ts";
-import type { KINDS } from "./kinds.ts";
+import type { SHARED_KINDS } from "./shared-kinds.ts";
 
-export type Planner = GeneralPlanner<typeof KINDS>;
+/** It plans the shared kinds of step, and those that are a system's `Own`. */
+export type Planner<Own extends Catalogue = Record<never, never>> = GeneralPlanner<typeof SHARED_KINDS & Own>;
 
 /** Stands among the hashed paths for Voikko's library and dictionaries. */
 export const VOIKKO = "voikko";

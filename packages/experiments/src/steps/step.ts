@@ -7,7 +7,9 @@ export type { ThreadKind as TextKind } from "@morphgrid/pipeline";
 export type WorkerKind<Settings, Roles> = Kind<Settings, Roles, [runJob: RunJob, hooks: JobHooks]>;
 
 export type NoInputs = Record<string, never>;
-/** Text to learn from: a corpus, or one whose target side is stems or segments. */
-export type CorpusKey = Key<"corpus" | "represent">;
-/** A system's output on the dev and test sets. */
-export type OutputKey = Key<"translate" | "generate" | "inflect">;
+/** Text to learn from: the training data, or that with stems or segments for its target side. */
+export type CorpusKey = Key<"data" | "represent">;
+/** Training and dev text with its tags. */
+export type TagsKey = Key<"annotate" | "tags">;
+/** A step of any system that writes its output on one set. */
+export type OutputKey = Key<"output">;

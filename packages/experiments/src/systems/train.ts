@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { canonicalJson, ifPresent, plural, readJson } from "@morphgrid/common";
+import { canonicalJson, describeError, ifPresent, plural, readJson } from "@morphgrid/common";
 import { type Key, type Step, type StepResult, versionOf } from "@morphgrid/pipeline";
 import { CHECKPOINT_FOLDER, kindOf, type Store } from "@morphgrid/store";
 import {
@@ -16,14 +16,14 @@ import {
 import type { WorkerKind } from "../steps/step.ts";
 
 export function describeTraining({ curve, seconds, ...facts }: TrainingResult): StepResult {
-  const ending = facts.stillImproving ? "stopped early after " : "converged after ";
+  const ending = facts.paused ? "paused after " : facts.stillImproving ? "stopped early after " : "converged after ";
   const epochs = `${facts.stoppedEarly ? ending : ""}${plural(Number(facts.epochs.toFixed(1)), "epoch")}`;
   const summary = [
     epochs,
     `dev score ${facts.devScore.toFixed(1)}`,
     `dev loss ${facts.devLoss.toFixed(2)}`,
     facts.devTagAccuracy !== undefined && `tag accuracy ${facts.devTagAccuracy.toFixed(3)}`,
-    facts.stillImproving && "still improving",
+    facts.stillImproving && !facts.paused && "still improving",
     facts.collapsed && "collapsed",
   ]
     .filter(Boolean)
@@ -42,7 +42,7 @@ export async function trainOnce<Result>(out: string, train: () => Promise<Result
 function findShorter(step: Step<TrainingJob>, store: Store): string[] {
   if (step.settings.round || step.settings.training.schedule === "linear") return [];
   const lineage = ({ settings, inputs }: Pick<Step<TrainingJob>, "settings" | "inputs">): string =>
-    canonicalJson([{ ...settings, training: withoutStopping(settings.training) }, inputs]);
+    canonicalJson([{ ...settings, pause: undefined, training: withoutStopping(settings.training) }, inputs]);
   const ours = lineage(step);
   return store.keys("steps").flatMap((key) => {
     const other = kindOf(key) === "train" ? store.manifest(key) : undefined;
@@ -54,11 +54,20 @@ function findShorter(step: Step<TrainingJob>, store: Store): string[] {
 /** A model with so many weights outside its embeddings keeps a modern card busy. */
 const LARGE_MODEL_WEIGHTS = 15e6;
 
-function isLarge({ model: { encoderLayers, decoderLayers, width, feedForward, activation } }: TrainingJob): boolean {
+export function weightsOf({
+  encoderLayers,
+  decoderLayers,
+  width,
+  feedForward,
+  activation,
+}: TrainingJob["model"]): number {
   const attention = 4 * width * (encoderLayers + 2 * decoderLayers);
   const inner = (activation === "swiglu" ? 3 : 2) * feedForward * (encoderLayers + decoderLayers);
-  return width * (attention + inner) >= LARGE_MODEL_WEIGHTS;
+  return width * (attention + inner);
 }
+
+/** The worker's words for a loss that is no longer a number. */
+const DIVERGED = / became -?(nan|inf) at update /;
 
 interface TrainInputs {
   encode: Key<"encode" | "spell">;
@@ -76,15 +85,20 @@ export const train: WorkerKind<TrainingJob, TrainInputs> = {
   spareFiles: [STATE_FILE],
   runsIn: "worker",
   resumes: true,
-  fillsGpu: isLarge,
+  fillsGpu: ({ model }) => weightsOf(model) >= LARGE_MODEL_WEIGHTS,
   // The rounds of a curriculum wait for one another.
   sharesJob: ({ round }) => !round,
   async perform({ step, inputs, out, store }, runJob, hooks) {
     const result = await trainOnce(out, () => {
       const { encode: data, previous, review: weights } = inputs;
       writeTrainingJob(out, { data, previous, weights, shorter: findShorter(step, store) }, step.settings);
-      return runJob<TrainingResult>(out, hooks);
+      return runJob<TrainingResult>(out, hooks).catch((error) => {
+        // For a trial that is an answer, and one that would be the same again.
+        if (step.settings.pause !== undefined && DIVERGED.test(describeError(error))) return undefined;
+        throw error;
+      });
     });
+    if (!result) return { facts: { diverged: true }, summary: "diverged" };
     // A round's result counts the time of the rounds before it too.
     const earlier = inputs.previous ? readJson<TrainingResult>(join(inputs.previous, RESULT_FILE)).seconds : 0;
     return describeTraining({ ...result, seconds: result.seconds - earlier });

@@ -1,3 +1,4 @@
+import type { Versioned } from "@morphgrid/common";
 import type { AnnotatedSentence } from "@morphgrid/tagging";
 import type { Entry, Lexicon } from "./lexicon.ts";
 import type { Slot } from "./representations.ts";
@@ -24,7 +25,7 @@ export interface Chooser {
 }
 
 /** A way to choose forms. It keeps what it learns as files in a folder. */
-export interface ChooserKind {
+export interface ChooserKind extends Versioned {
   readsSource?: true;
   train(data: TrainingData, folder: string): Promise<void>;
   load(folder: string, lexicon: Lexicon): Promise<Chooser>;

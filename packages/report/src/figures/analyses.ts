@@ -19,7 +19,6 @@ import {
 
 /** More lines than this are a tangle. */
 const MAX_LINES = 24;
-const ACCURACY = { field: "accuracy", type: "quantitative", title: "Word accuracy (%)" };
 
 function markedName(subject: Subject, { labels, stillImproving, missing }: Omit<Analysed, "analyses">): string {
   return `${nameOf(subject, labels)}${stillImproving ? " †" : ""}${missing ? ` (${missing})` : ""}`;
@@ -65,7 +64,7 @@ export const drawErrors: Draw = (subject) => {
         x: {
           field: "rate",
           type: "quantitative",
-          title: "Errors for every 100 words",
+          title: `Errors for every 100 words of ${subject.study.testSet}`,
           axis: { tickCount: Math.round(subject.width / 60) },
         },
         color: seriesColour(subject, ERROR_CLASSES),
@@ -142,7 +141,11 @@ function accuracyFigure(by: "frequency" | "synthesis" | "fusion", axis: (data: D
     return {
       caption: `The share of the reference's words that the output has${whose}, as a mean over seeds. Groups of under ${MIN_GROUP} words are left out.${daggerNote(subject.analysed)}${note}`,
       data,
-      spec: lineChart(subject, shown, axis(shown), ACCURACY),
+      spec: lineChart(subject, shown, axis(shown), {
+        field: "accuracy",
+        type: "quantitative",
+        title: `Word accuracy on ${subject.study.testSet} (%)`,
+      }),
     };
   };
 }

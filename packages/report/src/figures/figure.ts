@@ -37,6 +37,7 @@ const VERDICTS: Record<Verdict, string> = {
   worse: "#d55e00",
   ahead: "#8fd4c1",
   behind: "#edb88f",
+  equivalent: "#0072b2",
   unclear: "#56b4e9",
 };
 export const ROW_HEIGHT = 14;

@@ -41,7 +41,12 @@ const EVERY_FIGURE = FIGURE_KINDS.flatMap((kind): FigureSettings[] =>
 );
 const POINTS_PER_CM = 72 / 2.54;
 
+/** These show training, and are the same for every set. */
+const OF_TRAINING = ["curves", "volt", "lemmas", "attributes"];
+
 export interface Figure extends Drawing {
+  /** The dev or test set that it shows, if it shows one. */
+  set?: string;
   name: string;
   title?: string;
 }
@@ -79,6 +84,7 @@ export function drawFigures(
     return {
       name: figureName(settings),
       title: settings.title,
+      set: OF_TRAINING.includes(settings.kind) ? undefined : study.testSet,
       drawing: drawing && { ...drawing, caption: describeSelection(settings) + drawing.caption },
     };
   });

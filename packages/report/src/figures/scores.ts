@@ -176,7 +176,7 @@ export const drawDifferences: Draw = (subject) => {
     p: row.p,
     verdict: row.verdict,
   }));
-  const { baseline } = subject.study.record;
+  const [{ baseline }, [{ margin }]] = [subject.study.record, rows];
   const title = `${scoreTitle(subject, rows)}, less that of ${describeLabels(baseline)}`;
   const x = { type: "quantitative", title, axis: { tickCount: Math.round(subject.width / 60) } } as const;
   const [y, color] = [rowAxis(data), verdictColour(data)];
@@ -185,6 +185,7 @@ export const drawDifferences: Draw = (subject) => {
     worse: "triangle-down",
     ahead: "triangle-right",
     behind: "triangle-left",
+    equivalent: "square",
     unclear: "circle",
     baseline: "circle",
   };
@@ -196,11 +197,16 @@ export const drawDifferences: Draw = (subject) => {
     },
   };
   return {
-    caption: `Differences from the baseline, with 95% intervals that are corrected for all comparisons.${explainMarks(subject, rows)}`,
+    caption: `Differences from the baseline, with 95% intervals that are corrected for all comparisons.${margin ? " The band is the margin of equivalence." : ""}${explainMarks(subject, rows)}`,
     data,
     spec: {
       ...fitted(subject, ROW_HEIGHT * data.length, data),
       layer: [
+        {
+          data: { values: margin ? [{ from: -margin, to: margin }] : [] },
+          mark: { type: "rect", color: "black", opacity: 0.07 },
+          encoding: { x: { ...x, field: "from" }, x2: { field: "to" } },
+        },
         {
           data: { values: [{ zero: 0 }] },
           mark: { type: "rule", strokeWidth: 0.8 },

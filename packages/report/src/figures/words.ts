@@ -1,3 +1,4 @@
+import { insightOf } from "@morphgrid/results";
 import { ATTRIBUTES_FILE, type DescribedWord, PLACES_FILE, type PlacedForm } from "@morphgrid/store";
 import {
   COLOURS,
@@ -18,7 +19,7 @@ const FAINTEST = 0.05;
 /** A file of each cell's first finished seed, for the cells that share the first such cell's words. */
 function readFirstSeeds<Item>(subject: Subject, file: string): { name: string; items: Item[] }[] {
   const found = subject.cells.flatMap(({ labels, runs }) => {
-    const text = runs.map(({ steps }) => subject.study.text(steps.translate, file)).find(Boolean);
+    const text = runs.map((run) => insightOf(subject.study, run, file)).find(Boolean);
     return text ? { name: nameOf(subject, labels), corpus: runs[0].steps.corpus, items: JSON.parse(text) } : [];
   });
   return found.filter(({ corpus }) => corpus === found[0].corpus).slice(0, MAX_PANELS);

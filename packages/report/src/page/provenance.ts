@@ -1,5 +1,5 @@
 import { type Cell, cellsOf, describeLabels, type Study } from "@morphgrid/results";
-import { isScoreRole, type Manifest, publicValue } from "@morphgrid/store";
+import { isScoreRole, type Manifest, plainRole, publicValue } from "@morphgrid/store";
 import type { Table, Value } from "../tables/table.ts";
 import { anchorOf, element, htmlTable } from "./html.ts";
 
@@ -27,7 +27,7 @@ function stepTable({ manifest }: Study, { runs }: Cell): Table {
     }),
   );
   const scores = Object.entries(runs[0].steps).flatMap(([role, key]) =>
-    isScoreRole(role) ? (manifest(key)?.scores ?? []) : [],
+    isScoreRole(plainRole(role)) ? (manifest(key)?.scores ?? []) : [],
   );
   return {
     columns: ["seed", "role", "step", "finished", "versions", "SHA-256 of the files read"].map((title) => ({ title })),

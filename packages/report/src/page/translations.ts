@@ -28,7 +28,7 @@ function testSetViews(study: Study): TestSetView[] {
       cell.runs.find(({ steps }) => manifest(steps.score) && manifest(steps.translate)?.files[`${testSet}.txt`]) ?? [],
   );
   const groups = groupBy(runs, ({ steps }) => {
-    const files = manifest(steps.corpus)?.files ?? {};
+    const files = manifest(steps.testset ?? steps.corpus)?.files ?? {};
     return `${files[`${testSet}.source`]} ${files[`${testSet}.target`]}`;
   });
   return [...groups.values()].map((own) => {
@@ -41,7 +41,7 @@ function testSetViews(study: Study): TestSetView[] {
     const corpusText = (side: string): string[] | undefined =>
       own
         .reduce<string[] | undefined>(
-          (found, { steps }) => found ?? linesOf(text(steps.corpus, `${testSet}.${side}`)),
+          (found, { steps }) => found ?? linesOf(text(steps.testset ?? steps.corpus, `${testSet}.${side}`)),
           undefined,
         )
         ?.slice(0, shown);

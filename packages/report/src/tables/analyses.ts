@@ -11,7 +11,7 @@ import {
   unlistedRate,
 } from "@morphgrid/results";
 import { STILL_IMPROVING } from "./runs.ts";
-import { type Column, fixed, type NamedTable, signed, type Table, type Value } from "./table.ts";
+import { type Column, fixed, type NamedTable, pValue, signed, type Table, type Value } from "./table.ts";
 
 /** A wider table does not fit a page. The table `accuracy` has every group. */
 const MAX_COLUMNS = 12;
@@ -145,6 +145,22 @@ function regressionTable(axes: readonly string[], systems: readonly Analysed[]):
   return bySystem(axes, systems, columns, regressionRows, note);
 }
 
+function differenceTable(axes: readonly string[], systems: readonly Analysed[]): Table {
+  const columns = [
+    { title: "by" },
+    { title: "group" },
+    ...["delta", "low", "high"].map((title) => ({ title, format: signed(1) })),
+    { title: "p", format: pValue },
+  ];
+  return bySystem(
+    axes,
+    systems,
+    columns,
+    ({ differences = [] }) => differences.map(({ by, group, delta, low, high, p }) => [by, group, delta, low, high, p]),
+    "Each cell less its baseline, in points: rates of errors, and word accuracy by group. Low to high is the 95% confidence interval over seeds and sentences, corrected for a cell's rows.",
+  );
+}
+
 /** Every group of words, one to a row. */
 function everyAccuracy(axes: readonly string[], systems: readonly Analysed[]): Table {
   const columns = [
@@ -167,6 +183,7 @@ export function analysisTables(axes: readonly string[], systems: readonly Analys
   const kinds = Object.entries(GROUPINGS) as [WordGroup["by"], string][];
   const tables: NamedTable[] = [
     { name: "errors", heading: "Classes of error", table: errorTable(axes, systems) },
+    { name: "differences", heading: "Differences from the baseline", table: differenceTable(axes, systems) },
     { name: "length", heading: "Score by sentence length", table: lengthTable(axes, systems, lengthMetric(metric)) },
     ...kinds.map(([by, words]) => ({
       name: by,

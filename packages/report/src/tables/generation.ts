@@ -2,7 +2,7 @@ import type { GenerationScores } from "@morphgrid/inflection";
 import { cellsOf, type Labels, type Study } from "@morphgrid/results";
 import { fixed, type Table, whole } from "./table.ts";
 
-export type GenerationResult = { cell: Labels } & GenerationScores;
+export type GenerationResult = { cell: Labels; set: string } & GenerationScores;
 
 const COLUMNS = [
   ["stems", "stems", whole],
@@ -19,8 +19,10 @@ const COLUMNS = [
 /** For each cell whose generator is trained. */
 export function readGeneration({ record, manifest, testSet }: Study): GenerationResult[] {
   return cellsOf(record).flatMap(({ labels, runs }) => {
-    const scores = manifest(runs[0].steps.generator)?.facts[testSet] as GenerationScores | undefined;
-    return scores ? { cell: labels, ...scores } : [];
+    const scores = manifest(runs[0].steps.assessment ?? runs[0].steps.generator)?.facts[testSet] as
+      | GenerationScores
+      | undefined;
+    return scores ? { cell: labels, set: testSet, ...scores } : [];
   });
 }
 

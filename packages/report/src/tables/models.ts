@@ -5,6 +5,7 @@ import {
   cellsOf,
   describeLabels,
   digitsOf,
+  insightOf,
   meanEffort,
   meanOf,
   readResult,
@@ -15,7 +16,7 @@ import {
 import { VARIANTS_FILE } from "@morphgrid/store";
 import { generationTable, readGeneration } from "./generation.ts";
 import { EFFORT_COLUMNS } from "./runs.ts";
-import { fixed, type NamedTable, type Table, whole } from "./table.ts";
+import { fixed, type NamedTable, onSet, type Table, whole } from "./table.ts";
 
 const WORDS_SWITCHED = 8;
 
@@ -76,13 +77,13 @@ function publishedTable(study: Study, cells: readonly Cell[]): Table {
     ],
     rows: rows.map(({ labels, values }) => [...axes.map((axis) => labels[axis]), ...values]),
     cells: rows.map(({ labels }) => labels),
-    notes: [`Ours are means over seeds, on ${study.testSet}. ? marks missing runs.`],
+    notes: ["Ours are means over seeds. ? marks missing runs."],
   };
 }
 
 /** For a cell's first finished seed, the words whose forms vary most when a feature is switched. */
-function variantsTable({ text }: Study, { runs }: Cell): Table | undefined {
-  const file = runs.map(({ steps }) => text(steps.draft ?? steps.translate, VARIANTS_FILE)).find(Boolean);
+function variantsTable(study: Study, { runs }: Cell): Table | undefined {
+  const file = runs.map((run) => insightOf(study, run, VARIANTS_FILE)).find(Boolean);
   const words: string[][] = JSON.parse(file ?? "[]");
   if (words.length === 0) return undefined;
   const shown = words.toSorted((a, b) => new Set(b).size - new Set(a).size).slice(0, WORDS_SWITCHED);
@@ -108,7 +109,8 @@ function variantsTable({ text }: Study, { runs }: Cell): Table | undefined {
 /** What the models are and have learnt, and any published scores beside ours. */
 export function modelTables(study: Study): NamedTable[] {
   const cells = cellsOf(study.record);
-  const published = publishedTable(study, cells);
+  const trained = cells.filter(({ runs }) => runs[0].steps.train);
+  const published = publishedTable(study, study.testSet === "test" ? cells : []);
   const generation = readGeneration(study);
   const variants = cells.flatMap((cell) => {
     const table = variantsTable(study, cell);
@@ -117,10 +119,18 @@ export function modelTables(study: Study): NamedTable[] {
       : [];
   });
   return [
-    ...(published.rows.length > 0 ? [{ name: "published", heading: "Beside published scores", table: published }] : []),
-    { name: "models", heading: "The models", table: modelsTable(study, cells) },
+    ...(published.rows.length > 0
+      ? [{ name: "published", heading: "Beside published scores", table: onSet(study, published) }]
+      : []),
+    ...(trained.length > 0 ? [{ name: "models", heading: "The models", table: modelsTable(study, trained) }] : []),
     ...(generation.length > 0
-      ? [{ name: "generation", heading: "Generation alone", table: generationTable(study.record.axes, generation) }]
+      ? [
+          {
+            name: "generation",
+            heading: "Generation alone",
+            table: onSet(study, generationTable(study.record.axes, generation)),
+          },
+        ]
       : []),
     ...variants.map((own, i) => ({ ...own, name: i === 0 ? "features" : `features-${i + 1}` })),
   ];

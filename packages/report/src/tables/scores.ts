@@ -6,7 +6,7 @@ import { marksOf, remarksOn } from "../marks.ts";
 import { EFFORT_COLUMNS, STILL_IMPROVING_NOTE } from "./runs.ts";
 import { fixed, type Table, type Value } from "./table.ts";
 
-const MARKS = { better: "↑", worse: "↓", ahead: "↗", behind: "↘", unclear: "", baseline: "" };
+const MARKS = { better: "↑", worse: "↓", ahead: "↗", behind: "↘", equivalent: "=", unclear: "", baseline: "" };
 
 /** One column's scores, of which the best on each test set is bold. A cell with missing runs cannot be the best. */
 function scoreColumn(rows: readonly (Comparison | undefined)[]): Value[] {
@@ -37,21 +37,23 @@ export function scoreTable({ series, groups }: Layout, byMetric: readonly Compar
     const own = new Map(rows.map((row) => [describeLabels(row.cell, series), row]));
     return scoreColumn(strategies.map(([name]) => own.get(name)));
   });
+  const trained = all.some(({ parameters }) => parameters !== null);
+  const effort = `The best epoch is that of the weights chosen on dev.${groups.length > 0 ? " It and the parameters are means over the columns." : ""}`;
   const what = groups.length > 0 ? `${scaleOf(main[0].metric).label}, as the mean` : "Means";
   return {
     columns: [
       ...series.map((title) => ({ title })),
       ...columns.map(([title, rows]) => ({ title, format: fixed(digitsOf(rows[0].metric)) })),
-      ...EFFORT_COLUMNS,
+      ...(trained ? EFFORT_COLUMNS : []),
     ],
     rows: strategies.map(([, rows], i) => [
       ...series.map((axis) => rows[0].cell[axis]),
       ...values.map((column) => column[i]),
-      ...Object.values(meanEffort(rows)),
+      ...(trained ? Object.values(meanEffort(rows)) : []),
     ]),
     notes: [
-      `${what} over seeds. Bold is the best on its test set. ↑ is better than the baseline and ↓ worse, beyond the noise of seeds and test set.${all.some(isProvisional) ? " ↗ and ↘ are only ahead and behind: one of the two has not converged." : ""}`,
-      `The best epoch is that of the weights chosen on dev.${groups.length > 0 ? " It and the parameters are means over the columns." : ""}`,
+      `${what} over seeds. Bold is the best on its test set. ↑ is better than the baseline and ↓ worse, beyond the noise of seeds and test set.${all.some(({ verdict }) => verdict === "equivalent") ? " = is equivalent to it." : ""}${all.some(isProvisional) ? " ↗ and ↘ are only ahead and behind: one of the two has not converged." : ""}`,
+      ...(trained ? [effort] : []),
       ...(all.some((row) => row.stillImproving) ? [`† ${STILL_IMPROVING_NOTE}`] : []),
       ...new Set(
         all

@@ -22,6 +22,8 @@ export interface Table {
   rows: Value[][];
   /** Sentences that belong under the table. */
   notes?: string[];
+  /** The dev or test set that it is about. CSV has a column for it, and the other formats a note. */
+  set?: string;
   /** The labels of the cell that each row is about. */
   cells?: Record<string, string>[];
 }
@@ -33,6 +35,10 @@ export interface NamedTable {
   table: Table;
   /** Too long to read, and so written only as CSV. */
   dataOnly?: boolean;
+}
+
+export function onSet({ testSet }: { testSet: string }, table: Table): Table {
+  return { ...table, set: testSet, notes: [`On the ${testSet} set.`, ...(table.notes ?? [])] };
 }
 
 function isMarked(value: Value | undefined): value is Marked {
@@ -90,11 +96,12 @@ function toText(table: Table): string {
   );
 }
 
-function toCsv({ columns, rows }: Table): string {
+function toCsv({ columns, rows, set }: Table): string {
+  const [title, name] = set === undefined ? [[], []] : [["set"], [set]];
   return stringify(
     [
-      columns.map(({ title }) => title),
-      ...rows.map((row) => row.map((value) => (isMarked(value) ? value.value : value))),
+      [...columns.map((column) => column.title), ...title],
+      ...rows.map((row) => [...row.map((value) => (isMarked(value) ? value.value : value)), ...name]),
     ],
     { escape_formulas: true },
   );

@@ -8,7 +8,7 @@ export const PROVISIONAL_NOTE =
 
 export function tallyTable(tallies: readonly Tally[], metric: string): Table {
   const provisional = tallies.some(({ ahead, behind }) => ahead + behind > 0) ? (["ahead", "behind"] as const) : [];
-  const counts = ["wins", "ties", "losses", ...provisional, "untested"] as const;
+  const counts = ["wins", "equivalent", "ties", "losses", ...provisional, "untested"] as const;
   const total = tallies.reduce((all, tally) => counts.reduce((sum, name) => sum + tally[name], all), 0);
   return {
     columns: [
@@ -19,7 +19,7 @@ export function tallyTable(tallies: readonly Tally[], metric: string): Table {
     ],
     rows: tallies.map((tally) => [tally.label, tally.against, ...counts.map((name) => tally[name]), tally.meanDelta]),
     notes: [
-      `A tie is a difference within the noise, corrected for ${plural(total, "comparison")}. Untested ones lack runs or seeds.`,
+      `Equivalent ones are shown to lie within the margin. A tie is unclear: within the noise, corrected for ${plural(total, "comparison")}. Untested ones lack runs or seeds.`,
       ...(provisional.length > 0 ? [PROVISIONAL_NOTE] : []),
     ],
   };

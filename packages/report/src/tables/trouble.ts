@@ -28,6 +28,7 @@ export function describeGaps(study: Study, results: readonly RunResult[], emptyF
     ),
   );
   return [
+    ...(record.open ?? []).map(({ question }) => `Still open: ${question}.`),
     failed > 0 && `${failed} of ${total} failed.`,
     unfinished > 0 && `${unfinished} of ${total} ${unfinished === 1 ? "has" : "have"} not finished.`,
     unanalysed > 0 &&
@@ -40,7 +41,7 @@ export function describeGaps(study: Study, results: readonly RunResult[], emptyF
 /** The runs that failed, have not finished or had not converged. */
 export function troubleTable({ record, failure, manifest }: Study, results: readonly RunResult[]): Table {
   const troubled = results.flatMap((result, i) => {
-    const later = Object.values(record.runs[i].steps).flatMap((key) =>
+    const later = [...new Set(Object.values(record.runs[i].steps))].flatMap((key) =>
       !manifest(key) && failure(key) ? `${kindOf(key)} failed: ${failure(key)}` : [],
     );
     const notes =

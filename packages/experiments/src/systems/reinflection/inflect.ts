@@ -1,15 +1,14 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { joinLines, plural, writeJson } from "@morphgrid/common";
-import { TEST_SETS } from "@morphgrid/corpora";
 import { type Example, familiesOf } from "@morphgrid/inflection";
 import type { Key } from "@morphgrid/pipeline";
 import { ATTRIBUTES_FILE, type DescribedWord, PLACES_FILE, type PlacedForm } from "@morphgrid/store";
 import { partOfSpeech } from "@morphgrid/tagging";
 import { type DecodingSettings, Inflector, likelyAttributes } from "@morphgrid/trainer";
 import { readPreparedExamples } from "../../data/examples.ts";
+import { outputFile } from "../../steps/files.ts";
 import type { WorkerKind } from "../../steps/step.ts";
-import { outputFile } from "../translator/translate.ts";
 
 const LEMMAS_PLACED = 8;
 const FORMS_OF_EACH = 25;
@@ -40,12 +39,12 @@ function formsToPlace(examples: readonly Example[]): { form: string; lemma: stri
   });
 }
 
-/** Puts a model of single words to the dev and test sets, and keeps what its figures need. */
+/** Puts a model of single words to one set. On dev, it also keeps what the figures need. */
 export const inflect: WorkerKind<
-  { decoding: DecodingSettings; outputs: string[] },
-  { corpus: Key<"examples">; train: Key<"train"> }
+  { set: string; decoding: DecodingSettings; outputs: string[] },
+  { corpus: Key<"data">; testset: Key<"testset">; train: Key<"train"> }
 > = {
-  version: 2,
+  version: 3,
   changed: "runs of unknown characters are copied whole",
   portable: true,
   runsIn: "worker",
@@ -54,27 +53,25 @@ export const inflect: WorkerKind<
   async perform({ step: { settings }, inputs, out }, runJob, hooks) {
     const model = new Inflector(inputs.train, settings.decoding, runJob, hooks);
     const wants = (output: string): boolean => settings.outputs.includes(output);
-    let unseenAttributes = 0;
-    for (const set of TEST_SETS) {
-      const examples = readPreparedExamples(inputs.corpus, set);
-      unseenAttributes += examples.filter(
-        ({ attributes }) => !attributes.every((one) => model.codec.knows(one)),
-      ).length;
-      if (wants("forms")) writeFileSync(outputFile(out, set), joinLines(await model.inflect(examples)));
-      if (!wants("attributes")) continue;
+    const { set } = settings;
+    const examples = readPreparedExamples(inputs.testset, set);
+    const unseenAttributes = examples.filter(
+      ({ attributes }) => !attributes.every((one) => model.codec.knows(one)),
+    ).length;
+    if (wants("forms")) writeFileSync(outputFile(out, set), joinLines(await model.inflect(examples)));
+    if (wants("attributes")) {
       const values = await model.describe(examples.map(({ target }) => target));
       writeFileSync(
         outputFile(out, set, "attributes"),
         joinLines(values.map((row) => likelyAttributes(row).join(" "))),
       );
-      if (set !== "dev") continue;
       const spread = Math.ceil(examples.length / WORDS_DESCRIBED);
       const described = examples.flatMap(({ target, attributes }, i): DescribedWord[] =>
         i % spread === 0 ? [{ word: target, attributes, values: values[i] }] : [],
       );
-      writeJson(join(out, ATTRIBUTES_FILE), described);
+      if (set === "dev") writeJson(join(out, ATTRIBUTES_FILE), described);
     }
-    if (wants("places")) {
+    if (wants("places") && set === "dev") {
       const forms = formsToPlace(readPreparedExamples(inputs.corpus, "train"));
       const places = await model.place(forms.map(({ form }) => form));
       const placed = forms.map(({ lemma, pos }, i): PlacedForm => [lemma, pos, ...(places[i] ?? [0, 0])]);

@@ -1,7 +1,7 @@
 import { appendFileSync, copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { joinLines, plural } from "@morphgrid/common";
-import { corpusFile, PARTS, type Part, tokenize } from "@morphgrid/corpora";
+import { corpusFile, tokenize } from "@morphgrid/corpora";
 import {
   formatStemmed,
   fromAnalysis,
@@ -19,16 +19,18 @@ import { readSegmenter } from "../../data/segmenter.ts";
 import { readPortions } from "../../steps/files.ts";
 import type { TextKind, WorkerKind } from "../../steps/step.ts";
 
-const ALL_PARTS = [...PARTS, "monolingual"] as const;
+const DATA_PARTS = ["train", "dev", "monolingual"];
 
 export interface StemSettings {
   language: string;
   /** How to apply the input `segmenter`. Without one, the input `targetTags` gives the stems. */
   applied?: Record<string, unknown>;
   byTagger?: true;
+  /** The test set whose references it stems, in place of the training data. */
+  set?: string;
 }
 
-export function readStemmedPart(folder: string, part: Part | "monolingual"): Promise<StemmedSentence[]> {
+export function readStemmedPart(folder: string, part: string): Promise<StemmedSentence[]> {
   return readStemmed(join(folder, `${part}.jsonl`));
 }
 
@@ -62,12 +64,12 @@ function byPieces(segmenter: Segmenter, language: string): Stemmer {
   };
 }
 
-/** Takes every target word apart. Only the evaluation of generators reads the test set's. */
+/** Takes every target word apart. */
 export const stem: WorkerKind<
   StemSettings,
-  { corpus: Key<"corpus">; segmenter?: Key<"segmenter">; targetTags?: Key<"annotate"> }
+  { corpus: Key<"data" | "testset">; segmenter?: Key<"segmenter">; targetTags?: Key<"annotate"> }
 > = {
-  version: 1,
+  version: 2,
   portable: false,
   runsIn: "worker",
   resumes: false,
@@ -80,13 +82,13 @@ export const stem: WorkerKind<
           settings.language,
         );
     const [forms, stems] = [new Set<string>(), new Set<string>()];
-    for (const part of ALL_PARTS) {
+    for (const part of settings.set ? [settings.set] : DATA_PARTS) {
       const [from, to] = [corpusFile(inputs.corpus, part, "target"), join(out, `${part}.jsonl`)];
       writeFileSync(to, "");
       for await (const lines of readPortions(from, signal)) {
         const sentences = await stemmer(lines);
         appendFileSync(to, formatStemmed(sentences));
-        for (const word of part === "train" ? sentences.flatMap(({ words }) => words) : []) {
+        for (const word of part === (settings.set ?? "train") ? sentences.flatMap(({ words }) => words) : []) {
           forms.add(word.form);
           stems.add(word.stem);
         }
@@ -102,16 +104,15 @@ export const stem: WorkerKind<
 /** Writes a corpus whose target side is stems or marked segments, for the steps of translation to work on. */
 export const represent: TextKind<
   { target: keyof typeof REPRESENTATIONS; language: string },
-  { corpus: Key<"corpus">; stems: Key<"stem"> }
+  { corpus: Key<"data">; stems: Key<"stem"> }
 > = {
-  version: 1,
+  version: 2,
   portable: false,
   runsIn: "thread",
   async perform({ step: { settings }, inputs, out }) {
     const { write } = REPRESENTATIONS[settings.target];
-    for (const part of ALL_PARTS) {
+    for (const part of DATA_PARTS) {
       copyFileSync(corpusFile(inputs.corpus, part, "source"), corpusFile(out, part, "source"));
-      if (part === "test") continue;
       const sentences = await readStemmedPart(inputs.stems, part);
       writeFileSync(
         corpusFile(out, part, "target"),

@@ -1,18 +1,12 @@
 import { join } from "node:path";
 import { canonicalJson, InputError, plural } from "@morphgrid/common";
-import {
-  ARPA_FILE,
-  FormGenerator,
-  type LogLinear,
-  type Phrase,
-  type PhraseLimits,
-  phraseTables,
-} from "@morphgrid/inflection";
+import { ARPA_FILE, type LogLinear, type Phrase, type PhraseLimits, phraseTables } from "@morphgrid/inflection";
 import type { RunRecord, Store } from "@morphgrid/store";
 import type { AnnotatedSentence } from "@morphgrid/tagging";
 import { readPart } from "../../data/annotate.ts";
 import type { Plan } from "../../plan.ts";
 import { findRun } from "../../records/find.ts";
+import { openGenerator } from "./generate.ts";
 import { readStemmedPart } from "./stem.ts";
 
 /** One run of each cell that has a generator. */
@@ -30,12 +24,6 @@ export function findGenerating(plan: Plan, given?: string): RunRecord {
   throw new InputError(
     `${plural(runs.length, "cell")} have a generator. Name one, such as ${Object.values(runs[0].cell).join("/")}.`,
   );
-}
-
-export function openGenerator(store: Store, { name, steps }: RunRecord): Promise<FormGenerator> {
-  if (!store.hasFiles(steps.generator))
-    throw new InputError(`The generator of ${name} is not in this store. "morphgrid run --models" makes it again.`);
-  return FormGenerator.load(store.folder(steps.generator));
 }
 
 function requireModel({ name, steps }: RunRecord, store: Store, model: string): void {
@@ -56,7 +44,7 @@ export function arpaFile(store: Store, run: RunRecord): string {
 
 /** The steps that `phrasesFor` reads. */
 export function phraseSteps({ steps }: RunRecord): string[] {
-  return [steps.corpus, steps.stems, steps.generatorTags ?? [], steps.generator].flat();
+  return [steps.data, steps.stems, steps.generatorTags ?? [], steps.generator].flat();
 }
 
 export async function phrasesFor(
@@ -65,9 +53,9 @@ export async function phrasesFor(
   inputs: readonly AnnotatedSentence[],
   limits: PhraseLimits,
 ): Promise<Iterable<{ words: string[]; phrases: Phrase[] }>> {
-  const { corpus, stems, generatorTags } = run.steps;
+  const { data, stems, generatorTags } = run.steps;
   const model = await openLogLinear(store, run);
-  const sources = await readPart(store.folder(corpus), generatorTags && store.folder(generatorTags), "train", "source");
+  const sources = await readPart(store.folder(data), generatorTags && store.folder(generatorTags), "train", "source");
   const targets = await readStemmedPart(store.folder(stems), "train");
   const pairs = targets.map(({ words }, i) => ({ source: sources[i], target: words }));
   return phraseTables(model, pairs, inputs, limits);

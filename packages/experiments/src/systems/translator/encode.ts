@@ -4,7 +4,7 @@ import type { Key } from "@morphgrid/pipeline";
 import type { TagType } from "@morphgrid/tagging";
 import { encodeCorpus } from "@morphgrid/trainer";
 import { readSegmenter } from "../../data/segmenter.ts";
-import type { CorpusKey, TextKind } from "../../steps/step.ts";
+import type { CorpusKey, TagsKey, TextKind } from "../../steps/step.ts";
 
 /** How each side's segmenter is applied, and which tags it gets. */
 export type EncodeSettings = Record<Side, Record<string, unknown>> & {
@@ -16,16 +16,16 @@ export type EncodeSettings = Record<Side, Record<string, unknown>> & {
 interface EncodeInputs {
   corpus: CorpusKey;
   /** The corpus of whole words, if the other has stems or segments. */
-  original?: Key<"corpus">;
+  original?: Key<"data">;
   source: Key<"segmenter">;
   target: Key<"segmenter">;
-  sourceTags?: Key<"annotate">;
-  targetTags?: Key<"annotate">;
+  sourceTags?: TagsKey;
+  targetTags?: TagsKey;
 }
 
 export const encode: TextKind<EncodeSettings, EncodeInputs> = {
-  version: 2,
-  changed: "training gets the dev references, to score itself",
+  version: 3,
+  changed: "a model depends on its training pairs and dev set alone, and not on a test set",
   portable: false,
   runsIn: "thread",
   async perform({ step, inputs, out }) {

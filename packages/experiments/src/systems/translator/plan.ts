@@ -1,7 +1,6 @@
-import { canonicalJson, mapValues, sha256 } from "@morphgrid/common";
-import { direction, mapFiles } from "@morphgrid/corpora";
-import { type Key, present } from "@morphgrid/pipeline";
-import type { RunRecord } from "@morphgrid/store";
+import { mapValues } from "@morphgrid/common";
+import { direction } from "@morphgrid/corpora";
+import type { Key } from "@morphgrid/pipeline";
 import {
   type CurriculumSettings,
   curriculumOf,
@@ -11,16 +10,25 @@ import {
   tagLearning,
 } from "@morphgrid/tagging";
 import { type DecodingSettings, describeModel, TRANSLATORS, type TrainingJob } from "@morphgrid/trainer";
-import type { Cell } from "../../config/load.ts";
-import { ownMetrics } from "../../config/metrics.ts";
-import type { TranslationCell } from "../../config/translation.ts";
+import type { PlannedSet } from "../../data/plan.ts";
 import { planSegmenters } from "../../data/plan-segmenters.ts";
-import { planTags } from "../../data/plan-tags.ts";
-import { planEvaluation, scoreSettingsOf, validationMetricOf } from "../../scoring/plan.ts";
+import { type PlannedTags, planTags } from "../../data/plan-tags.ts";
+import { validationMetricOf } from "../../scoring/plan.ts";
 import type { Planner } from "../../steps/planner.ts";
-import { planGeneration } from "../stems/plan.ts";
-import type { EncodeSettings } from "./encode.ts";
-import type { SourceInputs } from "./translate.ts";
+import type { PlannedSystem, SystemInputs } from "../system.ts";
+import { type EncodeSettings, encode } from "./encode.ts";
+import { type ReviewInputs, review } from "./review.ts";
+import { translate } from "./translate.ts";
+
+export const TRANSLATOR_KINDS = { encode, review, translate };
+
+export type Trained = { train: Key<"train"> };
+
+interface PlannedTranslator extends PlannedSystem<typeof TRANSLATOR_KINDS, Trained> {
+  prepare(
+    set: PlannedSet,
+  ): (model: Trained, run: { label: string }) => { taggedSource?: string; translate: Key<"translate"> };
+}
 
 function tagsToEncode({ source, target, noise }: TaggingSettings): EncodeSettings["tags"] {
   if (source === "none" && target === "none") return undefined;
@@ -31,58 +39,59 @@ function tagsToEncode({ source, target, noise }: TaggingSettings): EncodeSetting
 
 /** Trains in rounds, each from where the last ended and with weights from its errors. The last has the role `train`. */
 function planRounds(
-  planner: Planner,
+  planner: Planner<typeof TRANSLATOR_KINDS>,
   label: string,
   job: TrainingJob,
   { rounds, strength, decoding }: CurriculumSettings & { decoding: DecodingSettings },
-  { encode, ...reviewed }: SourceInputs & { encode: Key<"encode">; targetTags: Key<"annotate"> },
-): { train: Key<"train"> } {
+  { encode: encoded, ...reviewed }: ReviewInputs & { encode: Key<"encode"> },
+): Trained {
   const roles: Record<string, string> = {};
   let before: { previous?: Key<"train">; review?: Key<"review"> } = {};
   for (let index = 1; ; index++) {
     const name = `${label}, round ${index}`;
-    const train = planner.add("train", name, { ...job, round: { index, of: rounds } }, { encode, ...before });
+    const train = planner.add("train", name, { ...job, round: { index, of: rounds } }, { encode: encoded, ...before });
     if (index === rounds) return { ...roles, train };
-    const review = planner.add("review", name, { decoding, strength }, { ...reviewed, train });
-    Object.assign(roles, { [`round${index}`]: train, [`review${index}`]: review });
-    before = { previous: train, review };
+    const weights = planner.add("review", name, { decoding, strength }, { ...reviewed, train });
+    Object.assign(roles, { [`round${index}`]: train, [`review${index}`]: weights });
+    before = { previous: train, review: weights };
   }
 }
 
-/** The runs of a cell, whose steps go to the planner. */
-export function planTranslation(planner: Planner, experiment: string, cell: Cell & TranslationCell): RunRecord[] {
+export function planSourceTags(planner: Planner, { cell, data }: SystemInputs): PlannedTags | undefined {
+  const { source } = cell.annotation;
+  return source && planTags(planner, source, data, "source", direction(cell.corpus).source);
+}
+
+/** With `represented`, the translator learns that in place of the target words. */
+export function planTranslator(
+  planner: Planner<typeof TRANSLATOR_KINDS>,
+  { cell, name, data, targetTags }: SystemInputs,
+  sourceTags: PlannedTags | undefined,
+  represented?: Key<"represent">,
+): PlannedTranslator {
   const { model, training, decoding, tagging: given = NO_TAGGING } = cell.settings;
   const kind = TRANSLATORS[model.kind];
   const tagging: TaggingSettings = kind.lemmas ? { ...given, target: "morphology" } : given;
-  const languages = direction(cell.corpus);
-  const { size } = cell.corpus;
-  const corpusLabel = `${languages.source}→${languages.target}${size === "all" ? "" : ` (${size})`}`;
-  const labels = Object.values(cell.labels);
-
-  const corpus = planner.add("corpus", corpusLabel, (identify) => mapFiles(cell.corpus, (path) => identify(path)), {});
-  const scoreSettings = scoreSettingsOf(cell);
-  const copy = planner.add("score", `${corpusLabel}, copying the source`, scoreSettings, { corpus });
-
-  const tags = mapValues(languages, (code, side) => planTags(planner, cell.annotation[side], corpus, side, code));
-  const generation = cell.generation && planGeneration(planner, cell.generation, languages, corpus, tags);
-  const learnt = generation?.represented ?? corpus;
-  const words = { sourceWords: tags.source.words, targetWords: tags.target.words };
-  const { applied, source, target } = planSegmenters(planner, cell.segmentation, languages, {
-    corpus: learnt,
-    ...words,
+  const tags = { source: sourceTags, target: targetTags };
+  const words = mapValues(tags, (own) => own?.supplied && own.text);
+  const read = mapValues(tags, (own, side) => (needsAnalyses(tagging[side]) || own?.supplied ? own : undefined));
+  const corpus = represented ?? data;
+  const { applied, source, target } = planSegmenters(planner, cell.segmentation, direction(cell.corpus), {
+    corpus,
+    sourceWords: words.source,
+    targetWords: words.target,
   });
-  const encoded = mapValues(tags, (own, side) => (needsAnalyses(tagging[side]) ? own.annotate : own.words));
-  const encode = planner.add(
+  const encoded = planner.add(
     "encode",
-    labels.join("/") || corpusLabel,
+    name,
     { ...applied, tags: tagsToEncode(tagging), lemmas: kind.lemmas && true },
     {
-      corpus: learnt,
-      original: generation && corpus,
+      corpus,
+      original: represented && data,
       source,
       target,
-      sourceTags: encoded.source,
-      targetTags: encoded.target,
+      sourceTags: read.source?.text,
+      targetTags: read.target?.text,
     },
   );
   const job = {
@@ -92,64 +101,34 @@ export function planTranslation(planner: Planner, experiment: string, cell: Cell
     tagging: tagLearning(tagging),
   };
   const curriculum = curriculumOf(tagging);
-  const annotated = { sourceTags: encoded.source, targetTags: tags.target.annotate };
-  const review = curriculum && { ...curriculum, ...annotated };
-  const recipe = sha256(
-    canonicalJson({ encode, ...job, review, decoding, scoreSettings, generator: generation?.generator }),
-  ).slice(0, 20);
-  const taggers = { sourceTagger: tags.source.tagger, targetTagger: tags.target.tagger };
-  const shared = {
-    corpus,
-    copy,
-    ...taggers,
-    ...annotated,
-    ...generation,
-    sourceSegmenter: source,
-    targetSegmenter: target,
-    encode,
-  };
-  const targetTags = tags.target.words ? undefined : tags.target.annotate;
-  const evaluate = planEvaluation(planner, cell, { corpus, targetTags, segmenter: target, applied: applied.target });
-
-  return cell.seeds.map((seed) => {
-    const label = [...labels, `seed${seed}`].join("/");
-    const { sourceTags, targetTags: reviewed } = annotated;
-    const trained =
+  const reviewed = curriculum &&
+    targetTags && { corpus: data, sourceTags: read.source?.text, targetTags: targetTags.annotate };
+  return {
+    steps: {
+      sourceTagger: sourceTags?.tagger,
+      sourceTags: read.source?.annotate,
+      sourceText: read.source?.text === read.source?.annotate ? undefined : read.source?.text,
+      targetText: read.target?.text === read.target?.annotate ? undefined : read.target?.text,
+      sourceSegmenter: source,
+      targetSegmenter: target,
+      encode: encoded,
+    },
+    recipe: { encode: encoded, ...job, curriculum, reviewed, decoding },
+    // Cuts between all characters would show nothing.
+    segmenter: kind.spells ? undefined : { key: target, applied: applied.target },
+    pausable: !curriculum && training.schedule !== "linear",
+    train: (seed, label, pause) =>
       curriculum && reviewed
-        ? planRounds(
-            planner,
-            label,
-            { ...job, seed },
-            { ...curriculum, decoding },
-            { encode, corpus, sourceTags, targetTags: reviewed },
-          )
-        : { train: planner.add("train", label, { ...job, seed }, { encode }) };
-    const draft = planner.add(
-      "translate",
-      label,
-      { ...decoding, switchFeatures: model.kind === "latent" || undefined },
-      {
-        corpus,
-        train: trained.train,
-        sourceTags: encoded.source,
-      },
-    );
-    const translate = generation
-      ? planner.add(
-          "generate",
-          label,
-          {},
-          { corpus, translate: draft, generator: generation.generator, sourceTags: generation.generatorTags },
-        )
-      : draft;
-    return {
-      name: `${experiment}/${label}`,
-      cell: cell.labels,
-      seed,
-      settings: { ...cell.settings, seed },
-      recipe,
-      metrics: ownMetrics(cell),
-      steps: present({ ...shared, ...trained, draft: generation && draft, translate, ...evaluate(label, translate) }),
-    };
-  });
+        ? planRounds(planner, label, { ...job, seed }, { ...curriculum, decoding }, { encode: encoded, ...reviewed })
+        : { train: planner.add("train", label, { ...job, seed, pause }, { encode: encoded }) },
+    prepare(set) {
+      const taggedSource = read.source?.ofSources(set);
+      const switchFeatures = (model.kind === "latent" && set.name === "dev") || undefined;
+      const settings = { ...decoding, set: set.name, switchFeatures };
+      return ({ train }, { label }) => ({
+        taggedSource,
+        translate: planner.add("translate", label, settings, { sources: set.sources, train, sourceTags: taggedSource }),
+      });
+    },
+  };
 }

@@ -3,13 +3,18 @@ import type { Key } from "@morphgrid/pipeline";
 import { type Annotator, difficultyOf, findFeatureErrors, readAnnotated, weighSentences } from "@morphgrid/tagging";
 import { annotatedFile, type DecodingSettings, translateSentences, writeSentenceWeights } from "@morphgrid/trainer";
 import { openAnnotator, readPart } from "../../data/annotate.ts";
-import type { WorkerKind } from "../../steps/step.ts";
-import type { SourceInputs } from "./translate.ts";
+import type { TagsKey, WorkerKind } from "../../steps/step.ts";
+
+export interface ReviewInputs {
+  corpus: Key<"data">;
+  sourceTags?: TagsKey;
+  targetTags: Key<"annotate">;
+}
 
 /** Between two rounds of a curriculum: translates the dev set, tags it, and weighs the training pairs by its errors. */
 export const review: WorkerKind<
   { decoding: DecodingSettings; strength: number },
-  SourceInputs & { train: Key<"train">; targetTags: Key<"annotate"> }
+  ReviewInputs & { train: Key<"train"> }
 > = {
   version: 1,
   portable: false,

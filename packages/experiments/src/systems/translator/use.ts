@@ -5,43 +5,27 @@ import { InputError } from "@morphgrid/common";
 import { tokenize } from "@morphgrid/corpora";
 import type { RunRecord, Store } from "@morphgrid/store";
 import { type AnnotatedSentence, readSupplied } from "@morphgrid/tagging";
-import { type DecodingSettings, type ModelSettings, type RunJob, translateSentences } from "@morphgrid/trainer";
+import { type ModelSettings, type RunJob, translateSentences } from "@morphgrid/trainer";
 import { openAnnotator } from "../../data/annotate.ts";
-import { type OneWorkerOptions, withWorker } from "../../running/one-worker.ts";
-import { openGenerator } from "../stems/use.ts";
+import type { TranslateRequest } from "../system.ts";
 import { openTrained } from "../trained.ts";
 
-export interface TranslateOptions extends OneWorkerOptions {
-  /** What to change of the run's own decoding settings. */
-  decoding: Partial<DecodingSettings>;
-  /** A file with the words and tags of the text, in place of the run's own tagger. */
-  conllu?: string;
-  /** Gives a line for each output word: its form, then that with each latent feature switched. */
-  features?: boolean;
-}
-
-/** Translates raw text with a run's model, line for line. */
-export async function translateWithRun(
-  store: Store,
-  run: RunRecord,
-  read: () => Promise<string[]>,
-  options: TranslateOptions,
-): Promise<string[]> {
-  const { model, decoding } = openTrained(store, run, "translation", options.decoding);
-  const { features } = options;
+export async function openTranslator({
+  store,
+  run,
+  decoding: changes,
+  conllu,
+  features,
+}: TranslateRequest): Promise<(lines: string[], runJob: RunJob) => Promise<string[]>> {
+  const { model, decoding } = openTrained(store, run, "translation", changes);
   if (features && (run.settings.model as Partial<ModelSettings>).kind !== "latent")
     throw new InputError(`${run.name} has no features to switch. That takes a model of the kind latent.`);
-  const generator = run.steps.generator ? await openGenerator(store, run) : undefined;
-  const lines = await read();
-  return withWorker(options, async (runJob) => {
-    const sentences = await readSource(store, run, "sourceTags", lines, options.conllu, runJob);
+  return async (lines, runJob) => {
+    const sentences = await readSource(store, run, "sourceTags", lines, conllu, runJob);
     const scratch = mkdtempSync(join(tmpdir(), "morphgrid-"));
     const result = await translateSentences({ model, sentences, decoding, scratch, switchFeatures: features }, runJob);
-    if (features) return result.variants.map((forms) => forms.join("\t"));
-    if (!generator) return result.lines;
-    const sources = await readSource(store, run, "generatorTags", lines, options.conllu, runJob);
-    return result.lines.map((line, i) => generator.generate(line, sources[i]));
-  });
+    return features ? result.variants.map((forms) => forms.join("\t")) : result.lines;
+  };
 }
 
 /** Splits and tags new text as the run's training text was. */

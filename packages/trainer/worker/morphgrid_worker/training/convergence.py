@@ -34,6 +34,11 @@ def earliest_end(per_epoch: int, rising: int) -> int:
     return max(2 * rising, min(FEWEST_EPOCHS * per_epoch, FEWEST_UPDATES))
 
 
+def pause_at(earliest: int, doublings: int) -> int:
+    """A little early, so that a validation just short of the mark will do."""
+    return math.ceil(0.9 * math.ldexp(earliest, doublings))
+
+
 def latest_end(per_epoch: int) -> int:
     return max(MOST_EPOCHS * per_epoch, MOST_UPDATES)
 
@@ -66,6 +71,8 @@ class StoppingRule:
     stops: bool
     """Whether convergence ends the run. With a fixed budget it is only reported."""
     patience: int | None
+    pause: int | None = None
+    """A trial stops at the first validation from this update on, and may be taken further later."""
 
     def has_converged(self, curve: Curve) -> bool:
         gain = expected_gain(curve)
@@ -77,6 +84,9 @@ class StoppingRule:
         return nothing_left or -slope(last_doubling(curve), "devLoss") <= allowed
 
     def is_met(self, curve: Curve) -> bool:
+        return (self.pause is not None and bool(curve) and curve[-1]["update"] >= self.pause) or self.ends(curve)
+
+    def ends(self, curve: Curve) -> bool:
         if self.patience is not None and curve:
             best = max(range(len(curve)), key=lambda i: merit(curve[i]))
             if len(curve) - 1 - best >= self.patience:

@@ -19,7 +19,7 @@ from ..tensor_files import save_tensors, write_atomically
 from .batches import BatchStream
 from .checkpoints import Candidate, Checkpoints
 from .continuing import RESULT_FILE, STATE_FILE, furthest_state, read_result
-from .convergence import StoppingRule, earliest_end, expected_gain, latest_end, merit, next_validation
+from .convergence import StoppingRule, earliest_end, expected_gain, latest_end, merit, next_validation, pause_at
 from .learner import Learner
 from .regularisation import VALUES, fit_to_data
 from .schedule import Schedule
@@ -53,11 +53,13 @@ class Training:
         self._hands_on = not self.last_round or (part["of"] == 1 and not self.schedule.has_horizon)
         share = per_epoch * (self.total // per_epoch * part["index"] // part["of"])
         self.end = self.total if self.last_round else share
+        earliest = earliest_end(per_epoch, max(self.schedule.warmup, task.balance.rising_epochs * per_epoch))
         self.rule = StoppingRule(
             tolerance=(settings.tolerance or 1) * 2 ** (part["of"] - part["index"]),
-            earliest=earliest_end(per_epoch, max(self.schedule.warmup, task.balance.rising_epochs * per_epoch)),
+            earliest=earliest,
             stops=not self.schedule.has_horizon and (settings.max_epochs is None or settings.tolerance is not None),
             patience=settings.patience,
+            pause=pause_at(earliest, spec["pause"]) if "pause" in spec else None,
         )
 
         task.model.initialise(self.seed)
@@ -121,6 +123,7 @@ class Training:
         progress = self.progress
         if self.job.is_due():
             expected = self.rule.expected_end(progress.curve, progress.updates) if self.rule.stops else self.end
+            expected = min(expected, max(self.rule.pause or expected, progress.updates))
             score = {"devScore": progress.curve[-1]["devScore"]} if progress.curve else {}
             epoch = progress.updates / self.stream.updates_per_epoch
             self.job.progress(progress.updates, max(1, min(self.end, expected)), epoch=epoch, **score)
@@ -227,6 +230,7 @@ class Training:
             "warmup": self.schedule.warmup,
             **self._regularisation,
             "stoppedEarly": progress.updates < self.end,
+            **({"paused": True} if progress.updates < self.end and not self.rule.ends(progress.curve) else {}),
             "stillImproving": self.last_round and not self.rule.has_converged(progress.curve),
             **({} if gain is None else {"expectedGain": gain}),
             "bestUpdate": chosen.updates,
