@@ -100,12 +100,8 @@ test("further metrics are scored and compared in their own direction", async () 
   );
   expect(run.size).toBeGreaterThan(0.1);
   const [byChrf, byTer] = [await json(project, "compare toy"), await json(project, "compare toy --metric TER")];
-  expect([byChrf[3].verdict, byChrf[3].delta < 0, byTer[3].verdict, byTer[3].delta > 0]).toEqual([
-    "behind",
-    true,
-    "behind",
-    true,
-  ]);
+  expect(byChrf[3]).toMatchObject({ verdict: "behind", lowerIsBetter: false });
+  expect([byChrf[3].delta < 0, byTer[3].delta > 0, byTer[3].lowerIsBetter]).toEqual([true, true, true]);
   expect((await json(project, "compare toy --metric size"))[0].lowerIsBetter).toBe(true);
   expect((await morphgrid(project, "compare toy --metric chrf3")).stderr).toContain("Add it to scoring.more");
   const correlations = await json(project, "results toy --correlations");

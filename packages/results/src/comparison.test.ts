@@ -16,7 +16,7 @@ const GOOD = { right: [0.8, 0.81, 0.79] };
 const BAD = { right: [0.5, 0.51, 0.49] };
 const SHORT = { facts: { stillImproving: true } };
 
-function studyOf(cells: Record<string, Cell>): Study {
+function studyOf(cells: Record<string, Cell>, metric = "accuracy"): Study {
   const random = seededRandom(1);
   const difficulties = Array.from({ length: 400 }, random);
   const [manifests, counts] = [new Map<string | undefined, Partial<Manifest>>(), new Map<string | undefined, string>()];
@@ -26,12 +26,12 @@ function studyOf(cells: Record<string, Cell>): Study {
       if (share !== undefined) {
         const hits = difficulties.map((difficulty) => Number(difficulty < share));
         const value = (100 * hits.filter(Boolean).length) / hits.length;
-        const scores = [{ testSet: "test", metric: "accuracy", value, signature: "" }];
+        const scores = [{ testSet: "test", metric, value, signature: "" }];
         manifests.set(steps.train, { facts: { device: "cpu", precision: "fp32", ...facts } });
         manifests.set(steps.score, { facts: { references: { test: references } }, scores });
         counts.set(steps.score, hits.map((hit) => `${hit}\t1\n`).join(""));
       }
-      return { name: `${label}/${seed}`, cell: { system: label }, seed, metrics: ["accuracy"], steps };
+      return { name: `${label}/${seed}`, cell: { system: label }, seed, metrics: [metric], steps };
     }),
   );
   return {
@@ -60,6 +60,11 @@ test.each<[string, string | null, Cell, Cell]>([
     { verdict: "baseline" },
     { verdict, reason },
   ]);
+});
+
+test("fewer edits win in TER", () => {
+  const rows = compareCells(studyOf({ old: { right: [0.65, 0.66, 0.64] }, more: GOOD, fewer: BAD }, "ter"), "ter");
+  expect(rows.map(({ verdict }) => verdict)).toEqual(["baseline", "worse", "better"]);
 });
 
 test("a tally keeps a lead at a short budget apart from a win", () => {
