@@ -1,45 +1,41 @@
 import { createReadStream } from "node:fs";
-import { pipeline, Readable } from "node:stream";
-import { crc32, createGunzip } from "node:zlib";
+import { Readable } from "node:stream";
+import { TextDecoder } from "node:util";
+import { crc32 } from "node:zlib";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import type { Entry } from "yauzl";
+import { type Bytes, CHUNK_BYTES, decompress } from "./compression.ts";
 import { describeError, InputError } from "./errors.ts";
-import { suggest } from "./wording.ts";
+import { formatBytes, suggest } from "./wording.ts";
 
 /*
  * A path may name a member of an archive, as in `corpus.zip#train.en`. Members are streamed and
  * never written out, so no archive can put a file anywhere.
  */
 
-type Bytes = AsyncIterable<Uint8Array>;
+const ARCHIVE = String.raw`\.(?:zip|tgz|tar(?:\.(?:gz|xz|bz2|zst))?)`;
+const MEMBER = new RegExp(String.raw`^(.*?(?:${ARCHIVE}|\.xlsx))#(.+)$`, "is");
 
-const ARCHIVE = /\.(zip|tar|tgz|tar\.gz|tar\.xz)$/i;
-const CHUNK_BYTES = 1 << 18;
-
+/** A workbook's members are its sheets. */
 export function splitMember(path: string): { file: string; member?: string } {
-  const match = /^(.*?\.(?:zip|tar|tgz|tar\.gz|tar\.xz))#(.+)$/is.exec(path);
+  const match = MEMBER.exec(path);
   return match ? { file: match[1], member: match[2] } : { file: path };
 }
 
-export function isArchive(path: string): boolean {
-  return ARCHIVE.test(path);
+/** `tar` is also the code of a language, so there the file's header decides. */
+export async function isArchive(path: string): Promise<boolean> {
+  if (splitMember(path).member || !new RegExp(`${ARCHIVE}$`, "i").test(path)) return false;
+  if (/\.(zip|tgz)$/i.test(path)) return true;
+  try {
+    for await (const head of readFile(path)) return Buffer.from(head).toString("latin1", 257, 262) === "ustar";
+    return false;
+  } catch (error) {
+    throw new InputError(describeError(error, path));
+  }
 }
 
 export function displayName(path: string): string {
   return path === "-" ? "standard input" : path;
-}
-
-async function* decompress(name: string, bytes: Bytes): Bytes {
-  if (/\.t?gz$/i.test(name)) {
-    // The pipeline destroys the stream that it returns, so its reader sees any error.
-    yield* pipeline(Readable.from(bytes), createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
-  } else if (/\.xz$/i.test(name)) {
-    const { default: xz } = await import("xz-decompress");
-    try {
-      yield* new xz.XzReadableStream(Readable.toWeb(Readable.from(bytes)) as never) as unknown as Bytes;
-    } catch (error) {
-      throw (error as NodeJS.ErrnoException).code ? error : new Error("the xz file is damaged or cut short");
-    }
-  } else yield* bytes;
 }
 
 function readFile(file: string): Bytes {
@@ -105,13 +101,13 @@ export async function listMembers(file: string): Promise<string[]> {
 
 /** An archive that holds one file stands for that file. */
 export async function withOnlyMember(path: string): Promise<string> {
-  if (!isArchive(path)) return path;
+  if (!(await isArchive(path))) return path;
   const names = await listMembers(path);
   if (names.length === 1) return `${path}#${names[0]}`;
   throw new InputError(`${path} holds ${names.length} files. Name one, as in "${path}#${names[0] ?? "NAME"}".`);
 }
 
-/** The bytes of a file or an archive's member, unpacked if it is gzip or xz. The path `-` is standard input. */
+/** The bytes of a file or an archive's member, unpacked if it is compressed. The path `-` is standard input. */
 export async function* readBytes(path: string): AsyncGenerator<Buffer> {
   const { file, member } = splitMember(await withOnlyMember(path));
   async function* readMember(): Bytes {
@@ -127,4 +123,33 @@ export async function* readBytes(path: string): AsyncGenerator<Buffer> {
       yield Buffer.from(chunk.buffer, chunk.byteOffset + start, Math.min(CHUNK_BYTES, chunk.length - start));
     }
   }
+}
+
+/** The same for text, as UTF-8. UTF-16 is known by its byte order mark. */
+export async function* readTextBytes(path: string): AsyncGenerator<Buffer> {
+  let utf16: TextDecoder | false | undefined;
+  for await (const chunk of readBytes(path)) {
+    if (utf16 === undefined) {
+      const encoding = getBOMEncoding(chunk) ?? "utf-8";
+      utf16 = encoding !== "utf-8" && new TextDecoder(encoding, { fatal: true });
+    }
+    yield utf16 ? Buffer.from(utf16.decode(chunk, { stream: true })) : chunk;
+  }
+  if (utf16) utf16.decode();
+}
+
+/** For formats that cannot be streamed. */
+export async function readWhole(path: string, maxBytes: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of readBytes(path)) {
+      size += chunk.length;
+      if (size > maxBytes) throw new Error(`over the limit of ${formatBytes(maxBytes)} for this format`);
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    throw error instanceof InputError ? error : new InputError(describeError(error, path));
+  }
+  return Buffer.concat(chunks);
 }

@@ -2,6 +2,7 @@ export * from "./bytes.ts";
 export * from "./case.ts";
 export * from "./claim.ts";
 export * from "./collections.ts";
+export { COMPRESSED } from "./compression.ts";
 export * from "./errors.ts";
 export * from "./files.ts";
 export * from "./hash.ts";

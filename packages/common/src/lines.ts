@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { displayName, readBytes } from "./bytes.ts";
+import { displayName, readTextBytes } from "./bytes.ts";
 import { describeError, InputError } from "./errors.ts";
 
 export const MAX_LINE_BYTES = 1 << 20;
@@ -23,7 +23,9 @@ export async function* readLineChunks(path: string, maxLineBytes = MAX_LINE_BYTE
     if (!isText(bytes)) {
       const lines = bytes.toString("latin1").split("\n");
       const bad = lines.findIndex((line) => !isText(Buffer.from(line, "latin1")));
-      const cause = isUtf8(Buffer.from(lines[bad], "latin1")) ? " (it has NUL bytes, as UTF-16 does)" : "";
+      const cause = isUtf8(Buffer.from(lines[bad], "latin1"))
+        ? " (it has NUL bytes, as binary files do, and UTF-16 without a byte order mark)"
+        : "";
       throw new InputError(`${name}:${linesRead + bad + 1}: not valid UTF-8 text${cause}. Save the file as UTF-8.`);
     }
     const text = bytes.subarray(linesRead === 0 && bytes.subarray(0, BOM.length).equals(BOM) ? BOM.length : 0);
@@ -33,7 +35,7 @@ export async function* readLineChunks(path: string, maxLineBytes = MAX_LINE_BYTE
   }
 
   try {
-    for await (const chunk of readBytes(path)) {
+    for await (const chunk of readTextBytes(path)) {
       const first = chunk.indexOf(LF);
       if (rest.length + (first < 0 ? chunk.length : first) > maxLineBytes) {
         throw new InputError(

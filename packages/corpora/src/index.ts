@@ -11,11 +11,13 @@ export { formatOf, PAIR_FORMATS, type PairFormat, readSentences } from "./format
 export type { Pair } from "./formats/reader.ts";
 export { baseLanguage, type Languages } from "./languages.ts";
 export { describeDrops } from "./prepare/clean.ts";
-export { corpusFile } from "./prepare/files.ts";
+export { corpusFile, LETTERS_FILE, lettersIn, tokenizerIn } from "./prepare/files.ts";
 export type { PartReport } from "./prepare/inspect.ts";
 export { type CorpusFacts, prepareCorpus } from "./prepare/prepare.ts";
 export { readTestSet } from "./prepare/test-sets.ts";
 export * from "./settings.ts";
 export { type Bitext, type Corpus, openCorpus } from "./sources/open.ts";
 export { fetchFile } from "./sources/public.ts";
-export * from "./words.ts";
+export * from "./text/sentences.ts";
+export * from "./text/spelling.ts";
+export * from "./text/words.ts";

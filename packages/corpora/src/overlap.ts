@@ -2,7 +2,7 @@ import { fingerprint } from "@morphgrid/common";
 import type { Pair } from "./formats/reader.ts";
 import type { Languages } from "./languages.ts";
 import { SIDES, type Side, type TestSet } from "./settings.ts";
-import { normalize } from "./words.ts";
+import { normalize } from "./text/words.ts";
 
 export interface Overlap {
   set: TestSet;

@@ -11,6 +11,10 @@ export const languageSchema = z
   .string()
   .regex(/^[A-Za-z]{2,}([-_][A-Za-z0-9]+)*$/, "must be a language code, such as en or fi");
 
+export const lettersSchema = z
+  .string()
+  .regex(/^[^\s&￭]{0,100}$/u, "must be up to 100 characters in a row, with no space, & or ￭ among them");
+
 const remoteFile = z.strictObject({
   url: z.url({ protocol: /^https?$/, error: "must be an http or https address" }),
   sha256,
@@ -75,7 +79,9 @@ const heldOutInput = z.union([
 const files = z.union([...fileSchema.options, z.array(fileSchema)]);
 
 const cleanSchema = z.strictObject({
-  maxWords: count.default(100).describe("Drop training pairs with more words on a side"),
+  maxWords: count
+    .default(100)
+    .describe("Drop training pairs with more words on a side, or their like in other scripts"),
   maxCharacters: count.default(1500).describe("Drop training pairs with more characters on a side"),
   maxRatio: z.number().min(1).default(9).describe("Drop pairs with one side this many times longer, in characters"),
   duplicates: z.enum(["drop", "keep"]).default("drop").describe("What to do with repeats of a whole pair"),
@@ -108,6 +114,7 @@ export const corpusSchema = z.strictObject({
   source: languageSchema.describe("The language of the source files, or of the first column"),
   target: languageSchema.describe("The language of the target files, or of the second column"),
   reverse: z.boolean().default(false).describe("Translate from target to source"),
+  letters: lettersSchema.describe('Signs that the languages use as letters, such as "+\'"').optional(),
   train: pairInput
     .describe("A file with both languages, { source: FILE, target: FILE }, a public corpus, or a list")
     .optional(),

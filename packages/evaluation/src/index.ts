@@ -16,7 +16,7 @@ export * from "./statistics/pooling.ts";
 export * from "./statistics/seeds.ts";
 export * from "./statistics/sharing.ts";
 export * from "./statistics/variance.ts";
-export { defaultTokenizer, TOKENIZER_NAMES, type TokenizerName } from "./tokenizers.ts";
+export { defaultTokenizer, TOKENIZER_NAMES, type TokenizerName, tokenizerForScript } from "./tokenizers.ts";
 export * from "./typology/fusion.ts";
 export * from "./typology/morphology.ts";
 export * from "./typology/regression.ts";

@@ -81,3 +81,12 @@ export function defaultTokenizer(language: string): TokenizerName {
   if (["zh", "yue"].includes(language)) return "zh";
   return ["ja", "th", "lo", "km", "my", "bo", "dz"].includes(language) ? "char" : "13a";
 }
+
+/** The same, for references whose language is not named. */
+export function tokenizerForScript(lines: readonly string[]): TokenizerName {
+  const text = lines.slice(0, 1000).join("").slice(0, 100_000);
+  const share = (script: RegExp): number => (text.match(script)?.length ?? 0) / (text.match(/\p{L}/gu)?.length ?? 1);
+  if (share(/[\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\p{sc=Tibetan}]/gu) > 0.2)
+    return "char";
+  return share(/\p{sc=Han}/gu) > 0.4 ? "zh" : "13a";
+}

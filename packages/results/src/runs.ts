@@ -26,6 +26,9 @@ export interface RunResult {
   wordLoss: number | null;
   tagLoss: number | null;
   tagAccuracy: number | null;
+  /** The percentage of the set's source words that the model read with `<unk>`, and of the output's words that have it. */
+  unknownRate: number | null;
+  unknownOutputRate: number | null;
   parameters: number | null;
   /** Of the chosen weights. */
   bestEpoch: number | null;
@@ -70,6 +73,8 @@ export function readResult(study: Study, run: RunRecord, metrics: readonly strin
     wordLoss: trained.devLoss ?? null,
     tagLoss: trained.devTagLoss ?? null,
     tagAccuracy: trained.devTagAccuracy ?? null,
+    unknownRate: ((factsOf("draft").unknownRate ?? factsOf("translate").unknownRate) as number) ?? null,
+    unknownOutputRate: (factsOf("score").unknownOutputRate as number) ?? null,
     parameters: trained.parameters ?? null,
     bestEpoch: best?.epoch ?? null,
     shortfalls: [...new Set(shortfalls.map(String))],

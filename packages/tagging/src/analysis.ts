@@ -1,5 +1,12 @@
-import { InputError } from "@morphgrid/common";
-import { isWord, type Row, readTreebank, type SurfaceToken, type TreebankSentence } from "@morphgrid/corpora";
+import { InputError, isBlank } from "@morphgrid/common";
+import {
+  canonical,
+  isWord,
+  type Row,
+  readTreebank,
+  type SurfaceToken,
+  type TreebankSentence,
+} from "@morphgrid/corpora";
 
 /** CoNLL-U's mark for a field that says nothing. */
 export const NOTHING = "_";
@@ -87,7 +94,10 @@ export async function readTaggedTreebank(path: string): Promise<TreebankSentence
   let rows = 0;
   for await (const batch of readTreebank(path)) {
     for (const sentence of batch.filter((one) => one.rows.length > 0)) {
-      sentences.push(sentence);
+      sentences.push({
+        ...sentence,
+        rows: sentence.rows.map((row) => (isBlank(canonical(row.form)) ? row : inCanonicalSpelling(row))),
+      });
       rows += sentence.rows.length;
     }
     if (rows > MAX_TREEBANK_ROWS) throw new InputError(`${path}: a treebank may have at most 5 million words.`);
@@ -96,4 +106,8 @@ export async function readTaggedTreebank(path: string): Promise<TreebankSentence
   if (sentences.every((sentence) => sentence.rows.every((row) => tagsOf(row).length === 0)))
     throw new InputError(`${path}:${sentences[0].rows[0].line}: no word has a tag in its UPOS or FEATS column.`);
   return sentences;
+}
+
+export function inCanonicalSpelling<T extends { form: string; lemma: string }>(word: T): T {
+  return { ...word, form: canonical(word.form), lemma: canonical(word.lemma) };
 }

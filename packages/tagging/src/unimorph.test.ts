@@ -13,6 +13,8 @@ test.each([
   ["ADJ", "Case=Ine|Degree=Sup", "ADJ;IN+ESS;RL"],
   ["PRON", "Case=Acc,Dat|PronType=Prs", "PRO;{ACC/DAT}"],
   ["VERB", "Tense=Imp|VerbForm=Ger", "IPFV;V;V.MSDR"],
+  ["AUX", "Number[abs]=Sing|Number[erg]=Plur|Person[abs]=3|Person[erg]=1", "ARGAB3S;ARGER1P;V"],
+  ["AUX", "Number[abs]=Plur|Number[dat]=Sing|Person[abs]=3|Person[dat]=2", "ARGAB3P;ARGDA2S;V"],
   ["_", "N;SG", "N;SG"],
 ])("%s %s is %s", (upos, feats, expected) => {
   expect(toUniMorph({ lemma: "x", upos, feats })).toEqual({ lemma: "x", upos: "_", feats: expected });

@@ -48,6 +48,7 @@ for (const [dimension, features] of Object.entries(DIMENSIONS)) {
 export function categoryOf(tag: string): string {
   if (tag.includes("=")) return tag.slice(0, tag.indexOf("="));
   if (tag.startsWith("PSS")) return "possession";
+  if (tag.startsWith("ARG")) return "argument";
   return DIMENSION_OF.get(TABLE.get(`UPOS=${tag}`) ?? tag.replace(/^\{|\/.*/g, "")) ?? "other";
 }
 
@@ -56,11 +57,24 @@ function convertFeature(name: string, values: string): string[] {
   return tags.length > 1 ? [`{${tags.join("/")}}`] : tags;
 }
 
+const ARGUMENTS = { nom: "NO", acc: "AC", abs: "AB", erg: "ER", dat: "DA", ben: "BE", subj: "NO", obj: "AC", io: "DA" };
+
+function initial(value: string, known: RegExp): string {
+  return known.test(value) ? value[0] : "";
+}
+
+/** The person and number of each argument that a verb agrees with make one tag, such as `ARGER1P`. */
+function agreement(features: ReadonlyMap<string, string>): string[] {
+  return Object.entries(ARGUMENTS).flatMap(([layer, name]) => {
+    const [person, number] = ["Person", "Number"].map((feature) => features.get(`${feature}[${layer}]`) ?? "");
+    return /^[1-4]$/.test(person) ? `ARG${name}${person}${initial(number, /^(Sing|Dual|Plur)$/)}` : [];
+  });
+}
+
 /** The possessor's person, number and gender make one tag, such as `PSS1S`. */
 function possessor(features: ReadonlyMap<string, string>): string[] {
   const [person, number, gender] = ["Person", "Number", "Gender"].map((name) => features.get(`${name}[psor]`) ?? "");
   if (!/^[1-4]$/.test(person)) return person || number ? ["PSSD"] : [];
-  const initial = (value: string, known: RegExp): string => (known.test(value) ? value[0] : "");
   return [`PSS${person}${initial(number, /^(Sing|Dual|Plur)$/)}${initial(gender, /^(Masc|Fem)$/)}`];
 }
 
@@ -69,5 +83,9 @@ export function toUniMorph<T extends Analysis>(analysis: T): T {
   if (isUniMorph(analysis)) return { ...analysis, upos: NOTHING };
   const features = new Map(featuresOf(analysis).map((feature) => feature.split("=") as [string, string]));
   const tags = [...features.set("UPOS", analysis.upos)].flatMap(([name, values = ""]) => convertFeature(name, values));
-  return { ...analysis, upos: NOTHING, feats: joinFeats([...tags, ...possessor(features)], ";") };
+  return {
+    ...analysis,
+    upos: NOTHING,
+    feats: joinFeats([...tags, ...possessor(features), ...agreement(features)], ";"),
+  };
 }

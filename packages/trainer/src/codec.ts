@@ -1,11 +1,25 @@
 import { join } from "node:path";
 import { readJson, writeJson } from "@morphgrid/common";
+import {
+  canonical,
+  type SentenceHabits,
+  sentenceFinder,
+  splitBy,
+  type Tokenizer,
+  tokenizerFor,
+} from "@morphgrid/corpora";
 import { joinTokens, loadSegmenter, markWords, type Segmenter } from "@morphgrid/segmentation";
 import { type AnnotatedSentence, TagCoder, type TagCoderData } from "@morphgrid/tagging";
-import { END, Vocabulary } from "./vocabulary.ts";
+import { END, UNKNOWN, Vocabulary } from "./vocabulary.ts";
 
 export const CODEC_FILE = "codec.json";
 const FORMAT = 1;
+const RUN = String.raw`[\p{L}\p{N}][\p{L}\p{N}\p{M}\p{Cf}]*`;
+/** The words that a model without `text` has learnt. */
+const PLAIN_WORD = new RegExp(
+  String.raw`${RUN}(?:(?:['’:-]|(?<=\p{N})[.,](?=\p{N}))${RUN})*|\P{White_Space}[\p{M}\p{Cf}]*`,
+  "gu",
+);
 
 export interface CodecData {
   tokens: string[];
@@ -20,6 +34,8 @@ export interface CodecData {
   sourceTags?: TagCoderData & { first: number };
   /** Set if the target side is lemmas. */
   lemmas?: true;
+  /** A model of version 0.1.0 lacks this. It has learnt its text as it was spelt, and takes each line whole. */
+  text?: { letters: string; sentences: SentenceHabits; spellsTarget: boolean };
 }
 
 export function writeCodec(folder: string, data: CodecData): void {
@@ -29,6 +45,11 @@ export function writeCodec(folder: string, data: CodecData): void {
 /** Turns sentences into a model's ids, and its ids into raw text. */
 export class Codec {
   readonly writesLemmas: boolean;
+  /** Together they read new text as the training text was read. */
+  readonly spell: (line: string) => string;
+  readonly tokenize: Tokenizer;
+  readonly #findSentences?: (line: AnnotatedSentence) => number[];
+  readonly #spellsTarget: boolean;
   readonly #vocabulary: Vocabulary;
   readonly #segmenter: Segmenter;
   readonly #longestPart: number;
@@ -38,6 +59,10 @@ export class Codec {
     const data = readJson<CodecData & { format: number }>(join(folder, CODEC_FILE));
     if (data.format !== FORMAT) throw new Error(`${folder}: this model was made by a newer morphgrid.`);
     this.writesLemmas = data.lemmas ?? false;
+    this.spell = data.text ? canonical : (line) => line;
+    this.tokenize = data.text ? tokenizerFor(data.text.letters) : splitBy(PLAIN_WORD);
+    this.#findSentences = data.text && sentenceFinder(data.text.sentences);
+    this.#spellsTarget = data.text?.spellsTarget ?? false;
     this.#vocabulary = new Vocabulary(data.tokens);
     this.#segmenter = loadSegmenter(data.sourceSegmenter, data.sourceSettings, {
       pieceCounts: data.sourcePieceCounts && new Map(data.sourcePieceCounts),
@@ -46,18 +71,31 @@ export class Codec {
     this.#tags = data.sourceTags && { coder: new TagCoder(data.sourceTags), first: data.sourceTags.first };
   }
 
-  /** For each sentence, its parts. One far longer than any in training is cut up, so that none of it is lost. */
+  /** The words that it has had to encode with the unknown token. */
+  readonly unknownWords: string[] = [];
+
+  /** For each line, its parts. One with more sentences than those of training, or far longer, is cut up, so that none of it is lost. */
   async encode(sentences: readonly AnnotatedSentence[]): Promise<number[][][]> {
     await this.#segmenter.prepare?.(sentences.flatMap(({ words }) => words));
     return sentences.map((sentence) => this.#encodeSentence(sentence));
   }
 
+  /** The characters of those words that it has never seen. */
+  unseenCharacters(): string[] {
+    const seen = new Set(this.#vocabulary.tokens.slice(END + 1).join(""));
+    return [...this.unknownWords.join("")].filter((character) => !seen.has(character));
+  }
+
   #encodeSentence(sentence: AnnotatedSentence): number[][] {
     const parts: number[][] = [];
+    const starts = new Set(this.#findSentences?.(sentence));
     const { coder, first = 0 } = this.#tags ?? {};
     const layers = coder?.encode(sentence) ?? [];
-    for (const [i, word] of markWords(sentence).entries()) {
+    const spaces = sentence.spaces.map((space, i) => (starts.has(i) ? " " : space));
+    for (const [i, word] of markWords({ ...sentence, spaces }).entries()) {
       const ids = [...layers.map((tags) => first + tags[i]), ...this.#vocabulary.encode(word, this.#segmenter)];
+      if (ids.includes(UNKNOWN)) this.unknownWords.push(sentence.words[i]);
+      if (starts.has(i)) parts.push([]);
       for (let start = 0; start < ids.length; start += this.#longestPart) {
         const chunk = ids.slice(start, start + this.#longestPart);
         const last = parts.at(-1);
@@ -73,8 +111,8 @@ export class Codec {
     const parts: number[][] = [[]];
     for (const id of ids) {
       if (id === END) parts.push([]);
-      else parts[parts.length - 1].push(id);
+      else if (id !== UNKNOWN || !this.#spellsTarget) parts[parts.length - 1].push(id);
     }
-    return parts.map((part) => joinTokens(this.#vocabulary.decode(part).join(" ")));
+    return parts.map((part) => this.spell(joinTokens(this.#vocabulary.decode(part).join(" "))));
   }
 }

@@ -61,12 +61,16 @@ test("BPE-dropout changes with epoch and seed, repeats with the seed, and spares
 
 const textOf = (codec: Codec, parts: number[][]) => parts.map((ids) => codec.decode(ids)[0]).join(" ");
 
-test("a codec spells unseen words with known pieces, and marks only unseen characters", async () => {
+test("a codec spells unseen words with known pieces, and counts unseen characters", async () => {
   const codec = new Codec(await encode("bpe"));
   expect(textOf(codec, (await codec.encode(["of kissalla, talokala."].map(tokenize)))[0])).toBe(
     "of kissalla, talokala.",
   );
-  expect(textOf(codec, (await codec.encode(["in Ω"].map(tokenize)))[0])).toBe("in <unk>");
+  expect(textOf(codec, (await codec.encode(["in Ω"].map(tokenize)))[0])).toBe("in");
+  expect([codec.unknownWords, codec.unseenCharacters()]).toEqual([["Ω"], ["Ω"]]);
+  const letters = [...new Set(sources.join("").match(/\p{L}/gu))];
+  const line = letters.map((letter) => `${letter} ${letter}${letters[0]} ${letters[0]}${letter}`).join(" ");
+  expect(textOf(codec, (await codec.encode([tokenize(line)]))[0])).toBe(line);
   expect((await codec.encode([tokenize(" \t")]))[0]).toEqual([]);
 });
 

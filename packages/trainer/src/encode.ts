@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { InputError, IntList, isBlank, readLineBatches, readLines, writeJson } from "@morphgrid/common";
-import { corpusFile, countWords, type Part, SIDES, type Side, tokenize } from "@morphgrid/corpora";
+import { corpusFile, HabitLearner, lettersIn, type Part, SIDES, type Side, tokenizerIn } from "@morphgrid/corpora";
 import { joinTokens, markWords, type WordCounts } from "@morphgrid/segmentation";
 import {
   type AnnotatedSentence,
@@ -46,6 +46,8 @@ interface EncodedSide {
   size: number;
   pieceCounts?: WordCounts;
   coder?: TagCoder;
+  /** Whether it has pieces for any word. */
+  spells: boolean;
 }
 
 type Batches = AsyncIterable<AnnotatedSentence[]> | AnnotatedSentence[][];
@@ -80,9 +82,9 @@ function writeTexts(folder: string, name: string, texts: readonly (readonly stri
 
 /** So that batches hold the same sentences as in cells that train on these words themselves. */
 async function writeWordCounts(corpus: string, folder: string): Promise<void> {
-  const counts = new IntList();
+  const [counts, tokenize] = [new IntList(), tokenizerIn(corpus)];
   for await (const lines of readLineBatches(corpusFile(corpus, "train", "target")))
-    for (const line of lines) counts.push(countWords(line));
+    for (const line of lines) counts.push(tokenize(line).words.length);
   writeNpy(folder, "train.target.words", counts.view());
 }
 
@@ -103,6 +105,14 @@ export async function encodeCorpus(
   );
   if (!usable.includes(true)) throw new InputError("Every dev sentence is over 3,000 characters long.");
   const vocabulary = new Vocabulary();
+  const tokenize = tokenizerIn(corpus);
+  const habits = new HabitLearner();
+  async function* noteHabits(batches: Batches): AsyncGenerator<AnnotatedSentence[]> {
+    for await (const sentences of batches) {
+      for (const sentence of sentences) habits.add(sentence);
+      yield sentences;
+    }
+  }
 
   async function encodeSide(side: Side, name: string = side, encoding = sides[side]): Promise<EncodedSide> {
     const { annotation, tags, lemmas } = encoding;
@@ -120,10 +130,13 @@ export async function encodeCorpus(
       sides[side],
       corpusFile(corpus, "train", side),
       heldOut.flatMap(({ words }) => words),
-      await tokenizerOf(annotation ? [annotatedFile(annotation, "train")] : []),
+      await tokenizerOf(annotation ? [annotatedFile(annotation, "train")] : [], tokenize),
     );
     const lexicon = new Lexicon(segmenter, vocabulary);
-    (await lexicon.readTraining(read("train"))).write(folder, `train.${name}`);
+    (await lexicon.readTraining(side === "source" ? noteHabits(read("train")) : read("train"))).write(
+      folder,
+      `train.${name}`,
+    );
     lexicon.readHeldOut(heldOut).write(folder, `dev.${name}`);
     lexicon.write(folder, name);
     if (side === "target") writeTexts(folder, `dev.${name}.text`, heldOut.map(markWords));
@@ -137,7 +150,14 @@ export async function encodeCorpus(
       await writeTags(folder, `dev.${side}`, [heldOut], devCoder, size);
     }
     const longest = lexicon.longestSentence * (1 + (coder?.sizes.length ?? 0));
-    return { piecesPerWord: lexicon.pieces / lexicon.words, longest, size, pieceCounts, coder };
+    return {
+      piecesPerWord: lexicon.pieces / lexicon.words,
+      longest,
+      size,
+      pieceCounts,
+      coder,
+      spells: !segmenter.knows,
+    };
   }
 
   // The target goes first, so that the output layer is the first rows of the embeddings.
@@ -167,6 +187,7 @@ export async function encodeCorpus(
     sourcePieceCounts: source.pieceCounts && [...source.pieceCounts],
     sourceTags: source.coder && { ...source.coder.data, first: source.size },
     lemmas,
+    text: { letters: lettersIn(corpus), sentences: habits.habits(), spellsTarget: target.spells },
   });
   return { ...sizes, piecesPerWord: { source: source.piecesPerWord, target: target.piecesPerWord } };
 }

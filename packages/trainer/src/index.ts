@@ -1,4 +1,4 @@
-export { CODEC_FILE } from "./codec.ts";
+export { CODEC_FILE, Codec } from "./codec.ts";
 export { annotatedFile, type EncodingFacts, encodeCorpus } from "./encode.ts";
 export * from "./gpu-path.ts";
 export * from "./jobs.ts";

@@ -1,6 +1,6 @@
 import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import { joinLines, mapValues, readLines, writeJson } from "@morphgrid/common";
+import { joinLines, mapValues, readLines, sum, writeJson } from "@morphgrid/common";
 import type { AnnotatedSentence, TagLearning } from "@morphgrid/tagging";
 import { CODEC_FILE, Codec } from "./codec.ts";
 import type { ModelDescription } from "./models.ts";
@@ -117,7 +117,15 @@ export interface Translations {
   lemmas?: string[];
   /** For each output word: its form, then that with each feature switched. */
   variants: string[][];
+  /** The percentage of source words that the model read with an unknown token, and the characters in them that it has never seen. */
+  unknownRate: number;
+  unseen: string[];
   platform: Platform;
+}
+
+/** No space follows the full stop of Chinese or Japanese. */
+function joinParts(parts: readonly (string | undefined)[]): string {
+  return parts.map((part, i) => (i === 0 || /[。！？]$/.test(parts[i - 1] ?? "") ? part : ` ${part}`)).join("");
 }
 
 async function readIds(path: string): Promise<number[][]> {
@@ -141,9 +149,11 @@ export async function translateSentences(
     const outputs = inputs.map((parts) => parts.map(() => codec.decode(ids[next++])));
     const variants = switchFeatures ? await readIds(join(scratch, "variants.ids")) : [];
     return {
-      lines: outputs.map((parts) => parts.map((texts) => texts[0]).join(" ")),
-      lemmas: codec.writesLemmas ? outputs.map((parts) => parts.map((texts) => texts.at(-1)).join(" ")) : undefined,
+      lines: outputs.map((parts) => joinParts(parts.map((texts) => texts[0]))),
+      lemmas: codec.writesLemmas ? outputs.map((parts) => joinParts(parts.map((texts) => texts.at(-1)))) : undefined,
       variants: variants.map((row) => codec.decode(row).slice(0, -1)),
+      unknownRate: (100 * codec.unknownWords.length) / (sum(sentences.map(({ words }) => words.length)) || 1),
+      unseen: codec.unseenCharacters(),
       platform: { torch, device, precision, threads },
     };
   } finally {

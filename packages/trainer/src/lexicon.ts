@@ -58,8 +58,19 @@ export class Lexicon {
     }
     this.words = sentences.items;
     this.#drawPools();
+    if (!this.segmenter.knows) this.#addCharacters();
     this.#limit = this.vocabulary.tokens.length;
     return sentences;
+  }
+
+  /** So that any word can be spelt whose characters training has, even those that it has only inside larger pieces. */
+  #addCharacters(): void {
+    const characters = new Set<string>();
+    for (const marked of this.#types.keys()) for (const character of unmarkWord(marked).word) characters.add(character);
+    for (const character of characters) {
+      const [token] = splitMarkedWord(markWords({ words: [character], spaces: ["", ""] })[0], (word) => [word]);
+      for (const form of [token, `${token}@@`]) this.vocabulary.add(form);
+    }
   }
 
   /** Independent draws, repeats included, so that picking one evenly is a draw from the segmenter. */

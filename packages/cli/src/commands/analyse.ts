@@ -1,5 +1,5 @@
 import { InputError, joinLines, plural } from "@morphgrid/common";
-import { languageSchema, readColumns, tokenize } from "@morphgrid/corpora";
+import { canonical, languageSchema, readColumns, tokenizerFor } from "@morphgrid/corpora";
 import { analyseOutput, countForms, defaultTokenizer, morphologyOf } from "@morphgrid/evaluation";
 import {
   ANNOTATORS,
@@ -27,7 +27,7 @@ import {
   testSetOption,
 } from "../options.ts";
 import { say, write } from "../output.ts";
-import { openModel, trustOption } from "./segment/flags.ts";
+import { lettersOption, openModel, trustOption } from "./segment/flags.ts";
 
 const TAG_SOURCES = ["tagger", "analyser", "analyses"] as const;
 const TABLES = [
@@ -47,6 +47,7 @@ interface FileFlags extends Partial<Record<(typeof TAG_SOURCES)[number], string>
   hyp?: string[];
   ref?: string;
   language?: string;
+  letters?: string;
   train?: string[];
   wordList?: string[];
   segmenter?: string;
@@ -63,9 +64,10 @@ interface Flags extends FileFlags {
 
 async function annotate(texts: string[][], language: string, flags: Flags): Promise<AnnotatedSentence[][]> {
   const from = TAG_SOURCES.find((name) => flags[name]);
+  const tokenize = tokenizerFor(flags.letters);
   if (!from) return texts.map((lines) => lines.map(tokenize));
   return withWorker({ device: flags.device, say }, async (runJob) => {
-    const sentences = await (await ANNOTATORS[from](flags[from] as string, language, runJob))(texts.flat());
+    const sentences = await (await ANNOTATORS[from](flags[from] as string, language, runJob))(texts.flat(), tokenize);
     return texts.map(({ length }) => sentences.splice(0, length));
   });
 }
@@ -77,15 +79,15 @@ async function analyseFiles(flags: Flags): Promise<Analysed[]> {
   const language = validate(languageSchema, flags.language, () => "--language");
   const tagged = TAG_SOURCES.some((name) => flags[name]);
   if (flags.fusion && !tagged) throw new InputError("--fusion needs tags: add --tagger.");
-  const texts = await readColumns([ref, ...hyp]);
+  const texts = (await readColumns([ref, ...hyp])).map((lines) => lines.map(canonical));
   if (texts[0].length === 0) throw new InputError(`${ref} is empty.`);
   const rules = flags.fusion ?? shippedFusionRules(language);
   const segmenter = flags.segmenter ? await openModel(flags.segmenter, flags) : undefined;
   const yardsticks = {
     language,
     tokenize: defaultTokenizer(language),
-    frequencies: train && (await countForms(train, language)),
-    wordList: wordList && (await countForms(wordList, language)),
+    frequencies: train && (await countForms(train, language, tokenizerFor(flags.letters))),
+    wordList: wordList && (await countForms(wordList, language, tokenizerFor(flags.letters))),
     ...morphologyOf(segmenter, rules ? await readFusionRules(rules) : undefined),
   };
   const [references, ...outputs] = await annotate(texts, language, flags);
@@ -176,6 +178,7 @@ export function addCommands(program: Command): void {
     .addOption(tagSource("--analyser <file>", "or an Apertium analyser", "analyser"))
     .addOption(tagSource("--analyses <file>", "or its saved output", "analyses"))
     .option("--segmenter <model>", "its pieces count as morphemes (default: tags are counted)")
+    .addOption(lettersOption())
     .addOption(trustOption())
     .option("--fusion <file>", "paradigms; those of Spanish come with morphgrid")
     .action(analyse);

@@ -14,6 +14,7 @@ import type { Command } from "commander";
 import { type CorpusFlags, inputOf, language, withInputFiles, withLanguages } from "../corpus-options.ts";
 import { addCommand, type Format, formatOption } from "../options.ts";
 import { EXIT, print, say } from "../output.ts";
+import { lettersOption } from "./segment/flags.ts";
 
 interface OutFlags extends Languages {
   out: string;
@@ -33,12 +34,12 @@ async function convert(corpus: Corpus, { out, source, target, force }: OutFlags)
 
 async function check(
   files: string[],
-  flags: CorpusFlags & { dev?: string[]; test?: string[]; format: Format },
+  flags: CorpusFlags & { dev?: string[]; test?: string[]; letters?: string; format: Format },
 ): Promise<void> {
   const read = async (given?: string[]): Promise<Pair[] | undefined> =>
     given && readTestSet(await openCorpus(inputOf(given), flags));
   const [bitext] = (await openCorpus(inputOf(files, flags), flags)).bitexts;
-  const report = await checkBitext(bitext, { dev: await read(flags.dev), test: await read(flags.test) });
+  const report = await checkBitext(bitext, { dev: await read(flags.dev), test: await read(flags.test) }, flags);
   if (report.pairs === 0) throw new InputError(`${bitext.name}: holds no sentence pairs.`);
   const measured = Boolean(flags.dev ?? flags.test);
   const notes = [
@@ -61,6 +62,7 @@ export function addCommands(program: Command): void {
   )
     .option("--dev <files...>", "a dev set, to look for overlap and unseen words")
     .option("--test <files...>", "likewise")
+    .addOption(lettersOption())
     .addOption(formatOption())
     .action(check);
 

@@ -1,23 +1,27 @@
 import { InputError } from "@morphgrid/common";
-import { readColumns } from "@morphgrid/corpora";
+import { baseLanguage, normalFormOf, readColumns } from "@morphgrid/corpora";
 import {
   BUILT_IN_HELP,
   builtInMetric,
+  defaultTokenizer,
   METRICS,
   type Metric,
   scoreSystems,
   TOKENIZER_NAMES,
   type TokenizerName,
+  tokenizerForScript,
 } from "@morphgrid/evaluation";
 import { fixed, pValue } from "@morphgrid/report/table";
 import type { Command } from "commander";
+import { language as languageCode } from "../corpus-options.ts";
 import { addCommand, choiceOption, type Format, formatOption } from "../options.ts";
-import { print } from "../output.ts";
+import { print, say } from "../output.ts";
 
 interface Flags {
   ref: string[];
   hyp: string[];
-  tokenize: TokenizerName;
+  tokenize?: TokenizerName;
+  language?: string;
   more?: string[];
   format: Format;
 }
@@ -26,13 +30,14 @@ export function addCommands(program: Command): void {
   addCommand(program, "score", "score translations as sacreBLEU does", "score --ref test.fi --hyp baseline.fi ours.fi")
     .requiredOption("--ref <files...>", "one file for each reference")
     .requiredOption("--hyp <files...>", "one file for each system; - is standard input")
-    .addOption(choiceOption("--tokenize <name>", "BLEU's tokeniser", TOKENIZER_NAMES).default("13a"))
+    .addOption(choiceOption("--tokenize <name>", "BLEU's tokeniser; by default it suits the language", TOKENIZER_NAMES))
+    .option("--language <code>", "of the references; by default their script decides", languageCode)
     .option("--more <metrics...>", "further metrics: ter, or chrF with another β, such as chrf3")
     .addOption(formatOption())
     .action(score);
 }
 
-async function score({ ref, hyp, tokenize, more = [], format }: Flags): Promise<void> {
+async function score({ ref, hyp, tokenize: named, language, more = [], format }: Flags): Promise<void> {
   const metrics: Record<string, Metric> = { ...METRICS };
   for (const name of more.map((given) => given.toLowerCase())) {
     const metric = builtInMetric(name);
@@ -42,6 +47,13 @@ async function score({ ref, hyp, tokenize, more = [], format }: Flags): Promise<
   const names = Object.keys(metrics);
   const files = await readColumns([...ref, ...hyp]);
   if (files[0].length === 0) throw new InputError(`${ref[0]} is empty.`);
+  const tokenize = named ?? (language ? defaultTokenizer(baseLanguage(language)) : tokenizerForScript(files[0]));
+  const forms = files.map(normalFormOf);
+  for (const [i, path] of [...ref, ...hyp].entries())
+    if (forms[0] && forms[i] && forms[i] !== forms[0])
+      say(
+        `${path} is in ${forms[i]}, and ${ref[0]} in ${forms[0]}, so equal words count as different. The scores are of the files as they are, as in sacreBLEU.`,
+      );
   const scored = scoreSystems(files.slice(ref.length), files.slice(0, ref.length), { tokenize }, metrics);
   const systems = scored.map((scores, i) => ({ system: hyp[i], ...scores }));
   const tested = hyp.length > 1 ? names : [];

@@ -2,14 +2,18 @@ import { InputError, IntList, isBlank, mapValues } from "@morphgrid/common";
 import { languageName } from "../languages.ts";
 import { SIDES, type Side, TEST_SETS } from "../settings.ts";
 import type { Bitext } from "../sources/open.ts";
+import { canonical, normalFormOf } from "../text/spelling.ts";
+import { tokenizerFor } from "../text/words.ts";
 import type { Finding } from "./finding.ts";
 import { BlockSampler, foreignFindings, identifyBlocks } from "./language.ts";
+import { LetterFinder } from "./letters.ts";
 import { Lexicon, type SideStatistics } from "./lexicon.ts";
 import { type HeldOut, PairFaults } from "./pair-faults.ts";
 import { findShifts } from "./shifts.ts";
 import { Sketches } from "./sketch.ts";
 import { findSwaps } from "./swaps.ts";
 import { TextFaults } from "./text-faults.ts";
+import { describeUnseen } from "./unseen.ts";
 
 export const MAX_PAIRS = 10_000_000;
 
@@ -20,10 +24,16 @@ export interface CheckReport extends Record<Side, SideStatistics> {
 }
 
 /** Reads a bitext once, and reports what is wrong with it, gravest first. */
-export async function checkBitext(bitext: Bitext, heldOut: HeldOut = {}): Promise<CheckReport> {
+export async function checkBitext(
+  bitext: Bitext,
+  heldOut: HeldOut = {},
+  { letters, isTraining = true }: { letters?: string; isTraining?: boolean } = {},
+): Promise<CheckReport> {
+  const tokenize = tokenizerFor(letters);
   const { languages } = bitext;
   const sides = mapValues(languages, (language, side) => ({
-    lexicon: new Lexicon(language),
+    lexicon: new Lexicon(language, tokenize),
+    signs: new LetterFinder(),
     sketches: new Sketches(),
     faults: new TextFaults(side),
   }));
@@ -38,7 +48,10 @@ export async function checkBitext(bitext: Bitext, heldOut: HeldOut = {}): Promis
       sampler.add(pair, lines.length);
       lines.push(pair.line);
       for (const side of SIDES) {
-        sides[side].sketches.add(pair[side].length, sides[side].lexicon.add(pair[side]));
+        const text = canonical(pair[side]);
+        const sentence = tokenize(text);
+        sides[side].sketches.add(text.length, sides[side].lexicon.add(sentence));
+        sides[side].signs.add(sentence);
         sides[side].faults.add(pair[side], pair.line);
       }
     }
@@ -60,20 +73,44 @@ export async function checkBitext(bitext: Bitext, heldOut: HeldOut = {}): Promis
   const swapMessage = `the source is in ${languageName(languages.target)} and the target in ${languageName(languages.source)}`;
   const outsideSwaps = ({ from, to }: Finding): boolean =>
     !swaps.some(([first, last]) => lineOf(first) <= to && from <= lineOf(last));
+  const tested = (side: Side): string[] => TEST_SETS.flatMap((set) => heldOut[set] ?? []).map((pair) => pair[side]);
+  function aboutAll(side: Side): Finding[] {
+    const { lexicon, signs, faults } = sides[side];
+    const [further, testedForm] = [signs.letters(), normalFormOf(tested(side))];
+    const messages: Partial<Record<Finding["kind"], string | false>> = {
+      letters:
+        further &&
+        `words are cut at ${[...further].join(" ")}; if the language has that as a letter, set corpus.letters (or --letters) to ${JSON.stringify((letters ?? "") + further)}`,
+      unseen: isTraining && describeUnseen(lexicon.wordsOf(tested(side)), lexicon.characters(), languages[side]),
+      normalisation:
+        isTraining &&
+        faults.form &&
+        testedForm &&
+        faults.form !== testedForm &&
+        `training is in ${faults.form}, and dev or test in ${testedForm}; experiments read both alike, but other programs may not`,
+    };
+    return Object.entries(messages).flatMap(([kind, message]) =>
+      message && lines.length > 0
+        ? {
+            ...stretch(kind as Finding["kind"], 0, lines.length - 1, `in the ${side}, ${message}`),
+            severity: "warning" as const,
+          }
+        : [],
+    );
+  }
   const findings = [
     ...findShifts(source, target).map(({ first, last, description }) =>
       stretch("misaligned", first, last, description),
     ),
     ...swaps.map(([first, last]) => stretch("swapped", first, last, swapMessage)),
     ...foreignFindings(sampler.blocks, verdicts, languages, lineOf).filter(outsideSwaps),
-    ...SIDES.flatMap((side) => sides[side].faults.findings()),
+    ...SIDES.flatMap((side) => [...aboutAll(side), ...sides[side].faults.findings()]),
     ...faults.findings(),
   ];
   const order = ["error", "warning", "info"];
-  const tested = TEST_SETS.flatMap((set) => heldOut[set] ?? []);
   return {
     pairs: faults.pairs,
     findings: findings.sort((a, b) => order.indexOf(a.severity) - order.indexOf(b.severity)),
-    ...mapValues(sides, ({ lexicon }, side) => lexicon.statistics(tested.map((pair) => pair[side]))),
+    ...mapValues(sides, ({ lexicon }, side) => lexicon.statistics(tested(side))),
   };
 }

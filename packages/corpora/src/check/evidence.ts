@@ -12,6 +12,9 @@ const MAX_SPREAD = 1.5;
 /** Cues are not independent of each other. */
 const CUE_WEIGHT = 0.6;
 
+/** A side with no more words is a dictionary's headword, whose gloss may have any length. */
+const MAX_HEADWORD_STEMS = 2;
+
 /** Short sentences vary more in length ratio, as in Gale and Church's model. */
 function spreadAt(length: number): number {
   return Math.sqrt(1 / (length + 10) + 0.004);
@@ -35,19 +38,29 @@ export class Evidence {
       new Float32Array(side.lengths.view()).map((length) => Math.log(length + 2));
     this.#logSource = logLengths(source);
     const logTarget = logLengths(target);
-    const sums = new Float64Array(count + 1);
-    for (let i = 0; i < count; i++) sums[i + 1] = sums[i] + logTarget[i] - this.#logSource[i];
+    const isSentence = (i: number): boolean => Math.min(source.sizeOf(i), target.sizeOf(i)) > MAX_HEADWORD_STEMS;
+    const [sums, sentences] = [new Float64Array(count + 1), new Int32Array(count + 1)];
+    for (let i = 0; i < count; i++) {
+      sums[i + 1] = sums[i] + (isSentence(i) ? logTarget[i] - this.#logSource[i] : 0);
+      sentences[i + 1] = sentences[i] + Number(isSentence(i));
+    }
     this.#expected = logTarget.map((value, i) => {
       const [from, to] = [Math.max(0, i - RATIO_WINDOW), Math.min(count, i + RATIO_WINDOW)];
-      return value - (sums[to] - sums[from]) / (to - from);
+      return value - (sums[to] - sums[from]) / (sentences[to] - sentences[from] || 1);
     });
-    this.#precision = this.#expected.map((value, i) => 1 / spreadAt(Math.exp(Math.min(value, logTarget[i]))));
+    this.#precision = this.#expected.map((value, i) =>
+      isSentence(i) ? 1 / spreadAt(Math.exp(Math.min(value, logTarget[i]))) : 0,
+    );
   }
 
   /** Fits the spread of lengths to pairs that are believed to belong together. */
   calibrate(partners: Int32Array): void {
     const errors = this.#expected
-      .map((value, i) => (partners[i] < 0 ? -1 : Math.abs(value - this.#logSource[partners[i]]) * this.#precision[i]))
+      .map((value, i) =>
+        partners[i] < 0 || this.#precision[i] === 0
+          ? -1
+          : Math.abs(value - this.#logSource[partners[i]]) * this.#precision[i],
+      )
       .filter((error) => error >= 0)
       .sort();
     if (errors.length >= 50) this.#spread = Math.min(MAX_SPREAD, Math.max(0.5, 1.5 * errors[errors.length >> 1]));

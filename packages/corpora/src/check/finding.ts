@@ -9,6 +9,8 @@ export type FindingKind =
   | "tokenised"
   | "segmented"
   | "normalisation"
+  | "unseen"
+  | "letters"
   | "broken"
   | "escaped";
 

@@ -1,5 +1,6 @@
 import { IntList, lowercase, Symbols } from "@morphgrid/common";
-import { tokenize } from "../words.ts";
+import { canonical } from "../text/spelling.ts";
+import type { Sentence, Tokenizer } from "../text/words.ts";
 import { stemOf } from "./sketch.ts";
 
 export interface SideStatistics {
@@ -10,17 +11,22 @@ export interface SideStatistics {
   unseenRate: number;
 }
 
+const isWord = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
+
 /** One side's word types, with case, and without punctuation. */
 export class Lexicon {
   readonly #types = new Symbols();
   readonly #stems = new IntList();
   readonly #counts: number[] = [];
 
-  constructor(private readonly language: string) {}
+  constructor(
+    private readonly language: string,
+    private readonly tokenize: Tokenizer,
+  ) {}
 
   /** Counts a sentence's words, and gives their stems. */
-  add(text: string): number[] {
-    return tokenize(text).words.map((word) => {
+  add({ words }: Sentence): number[] {
+    return words.map((word) => {
       const type = this.#types.id(word);
       if (type === this.#counts.length) {
         this.#stems.push(stemOf(lowercase(word, this.language)));
@@ -31,11 +37,20 @@ export class Lexicon {
     });
   }
 
+  characters(): Set<string> {
+    const characters = new Set<string>();
+    for (const type of this.#types.texts) for (const character of type) characters.add(character);
+    return characters;
+  }
+
+  wordsOf(lines: readonly string[]): string[] {
+    return lines.flatMap((text) => this.tokenize(canonical(text)).words.filter(isWord));
+  }
+
   statistics(heldOut: readonly string[]): SideStatistics {
-    const isWord = (text: string): boolean => /^[\p{L}\p{N}]/u.test(text);
     const counts = this.#counts.filter((_, type) => isWord(this.#types.texts[type]));
     const words = counts.reduce((total, count) => total + count, 0);
-    const tested = heldOut.flatMap((text) => tokenize(text).words.filter(isWord));
+    const tested = this.wordsOf(heldOut);
     const unseenRate =
       tested.length > 0
         ? tested.filter((word) => this.#types.find(word) === undefined).length / tested.length

@@ -3,7 +3,7 @@ import type { Pair } from "../formats/reader.ts";
 import { OverlapIndex } from "../overlap.ts";
 import { TEST_SETS, type TestSet } from "../settings.ts";
 import type { Bitext } from "../sources/open.ts";
-import { countWords, normalize } from "../words.ts";
+import { normalize, tokenize } from "../text/words.ts";
 import { type Finding, Tally } from "./finding.ts";
 
 /** Names and labels are rightly the same in both languages. */
@@ -46,7 +46,7 @@ export class PairFaults {
     this.#seen.add(key);
     const { languages } = this.bitext;
     const alike = Math.abs(source.length - target.length) < 4 && normalize(source, "") === normalize(target, "");
-    if (alike && countWords(source) >= MIN_COPY_WORDS) this.#copies.add(line);
+    if (alike && tokenize(source).words.length >= MIN_COPY_WORDS) this.#copies.add(line);
     if (
       this.#index?.has(
         fingerprint(normalize(source, languages.source)),

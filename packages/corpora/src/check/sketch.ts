@@ -46,6 +46,10 @@ export class Sketches {
     this.starts.push(end);
   }
 
+  sizeOf(sentence: number): number {
+    return this.starts.get(sentence + 1) - this.starts.get(sentence);
+  }
+
   stemsOf(sentence: number): Uint16Array {
     return this.stems.subarray(this.starts.get(sentence), this.starts.get(sentence + 1));
   }

@@ -38,6 +38,12 @@ export class TextFaults {
     else if (text.normalize("NFD") !== text) this.#composed.add(line);
   }
 
+  /** The normal form of most lines, if any shows one. */
+  get form(): "NFC" | "NFD" | undefined {
+    if (this.#decomposed.count > this.#composed.count) return "NFD";
+    return this.#composed.count > 0 ? "NFC" : undefined;
+  }
+
   findings(): Finding[] {
     const lines = ({ count }: Tally): string => plural(count, `${this.side} line`);
     const findings = [
@@ -67,7 +73,11 @@ export class TextFaults {
           ? [this.#composed, "in NFC, unlike"]
           : [this.#decomposed, "not in NFC, unlike"];
       findings.push(
-        ...rarer.finding("normalisation", "warning", `${lines(rarer)} ${form} the rest, so that equal words differ`),
+        ...rarer.finding(
+          "normalisation",
+          "warning",
+          `${lines(rarer)} ${form} the rest; experiments read both alike, but other programs may not`,
+        ),
       );
     }
     return findings;

@@ -174,7 +174,7 @@ test.each([
   ["a.xml", tmx(""), /a.xml:3: expected <dataset>, but the file starts with <tmx>/],
   ["a.po", 'msgid "a"\nmsgstr "b"\n\nmsgid "c "d""\n', /a.po:4: /],
   ["a.po", 'msgid ""\nmsgstr "Language: sv\\n"\n', /no pairs of en and fi; the file has sv/],
-  ["a.json", '[\n{"en": "a", "fi": "b"}\n]', /a.json:1: not a JSON object/],
+  ["a.json", '{\n"en": "a", "fi": "b"\n}', /a.json:1: not a JSON object/],
   ["a.conllu", "", /holds one language/],
 ])("explains a faulty %s", (name, content, message) =>
   expect(readRows(fileWith(content, name))).rejects.toThrow(message),

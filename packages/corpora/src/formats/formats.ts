@@ -1,19 +1,23 @@
-import { InputError, readLineBatches, withOnlyMember } from "@morphgrid/common";
+import { COMPRESSED, InputError, readLineBatches, withOnlyMember } from "@morphgrid/common";
 import { readConllu } from "./conllu.ts";
-import { readJsonLines } from "./jsonl.ts";
+import { readJson } from "./json.ts";
+import { readParquet } from "./parquet.ts";
 import { readPo } from "./po.ts";
 import type { PairReader, Segment } from "./reader.ts";
 import { readSgml } from "./sgml.ts";
 import { readCsv, readTsv } from "./table.ts";
 import { readTmx } from "./tmx.ts";
 import { readWmtXml } from "./wmt-xml.ts";
+import { readWorkbook } from "./workbook.ts";
 import { readXliff } from "./xliff.ts";
 
 /** Formats that hold both languages. */
 export const PAIR_FORMATS = {
   tsv: readTsv,
   csv: readCsv,
-  jsonl: readJsonLines,
+  xlsx: readWorkbook,
+  jsonl: readJson,
+  parquet: readParquet,
   tmx: readTmx,
   xliff: readXliff,
   po: readPo,
@@ -34,7 +38,13 @@ const ALIASES = new Map(
 
 /** The format that a file's name says it has. Anything unknown is `text`. */
 export function formatOf(path: string): string {
-  const ending = /\.(\w+)$/.exec(path.toLowerCase().replace(/\.(gz|xz)$/, ""))?.[1] ?? "";
+  const ending =
+    /\.(\w+)$/.exec(
+      path
+        .toLowerCase()
+        .replace(COMPRESSED, "")
+        .replace(/(?<=\.xlsx)#.+/s, ""),
+    )?.[1] ?? "";
   const format = ALIASES.get(ending) ?? ending;
   return [...Object.keys(PAIR_FORMATS), ...Object.keys(SEGMENT_FORMATS)].includes(format) ? format : "text";
 }
@@ -48,7 +58,7 @@ export function pairReaderFor(path: string, format: string = formatOf(path)): Pa
 export async function* readSentences(given: string): AsyncGenerator<string[]> {
   const path = await withOnlyMember(given);
   const format = formatOf(path);
-  if (["tmx", "xliff", "po", "xml"].includes(format))
+  if (["tmx", "xliff", "po", "xml", "xlsx", "parquet"].includes(format))
     throw new InputError(`${path} holds two languages, but one is wanted here.`);
   if (!(format in SEGMENT_FORMATS)) return yield* readLineBatches(path);
   for await (const segments of SEGMENT_FORMATS[format](path)) {

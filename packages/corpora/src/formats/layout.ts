@@ -1,6 +1,7 @@
-import { InputError, isBlank } from "@morphgrid/common";
-import { findLanguage, type Languages } from "../languages.ts";
-import type { ReadOptions } from "./reader.ts";
+import { InputError, isBlank, plural } from "@morphgrid/common";
+import type { Languages } from "../languages.ts";
+import { areNumbers, headerColumns, unnamedSide } from "./header.ts";
+import { oneLine, type Pair, type ReadOptions } from "./reader.ts";
 
 type Row = readonly string[];
 
@@ -12,25 +13,10 @@ export interface Layout {
   columns: readonly [number, number];
 }
 
-const HEADINGS = {
-  source: /^\s*(source|src)([ _-]?(text|sentence))?\s*$/i,
-  target: /^\s*(target|tgt|trg|translation|reference)([ _-]?(text|sentence))?\s*$/i,
-};
 const MAX_TITLE_ROWS = 10;
 
-/** Where headings or keys name the two sides, by language or as source and target. */
-export function headerColumns(headings: Row, languages: Languages): [number, number] | undefined {
-  const find = (side: keyof Languages, taken?: number): number => {
-    const named = findLanguage(headings, languages[side], taken);
-    return named >= 0 ? named : headings.findIndex((text, i) => i !== taken && HEADINGS[side].test(text));
-  };
-  const source = find("source");
-  const target = find("target", source);
-  return source >= 0 && target >= 0 ? [source, target] : undefined;
-}
-
 /** Spreadsheets pad rows with empty cells. */
-export function usedWidth(row: Row): number {
+function usedWidth(row: Row): number {
   return row.findLastIndex((field) => !isBlank(field)) + 1;
 }
 
@@ -59,7 +45,14 @@ export function findHeader(rows: readonly Row[], languages: Languages): number {
 
 /** Works out from a table's first rows where its pairs are. */
 export function findLayout(path: string, rows: readonly Row[], { languages, columns: chosen }: ReadOptions): Layout {
-  const header = findHeader(rows, languages);
+  let header = findHeader(rows, languages);
+  const first = rows.findIndex((row) => row.filter((cell) => !isBlank(cell)).length > 1);
+  const unnamed = header < 0 && first >= 0 && unnamedSide(rows[first], languages);
+  if (unnamed && !chosen)
+    throw new InputError(
+      `${path}:${first + 1}: the header names no column for ${languages[unnamed]}. Head one "${languages[unnamed]}" or "${unnamed}". If this line is a pair, put a header above it.`,
+    );
+  if (unnamed) header = first;
   const width = header >= 0 ? rows[header].length : usualWidth(rows);
   // Without a header, a title cannot be told from a pair that has lost its separator.
   const skip = header + 1;
@@ -77,5 +70,24 @@ export function findLayout(path: string, rows: readonly Row[], { languages, colu
   if (found[0] === found[1] || Math.max(...found) >= width) {
     throw new InputError(`${path}: columns must be two different ones of the file's ${width}.`);
   }
+  const cells = (column: number): string[] => rows.slice(skip).map((row) => row[column] ?? "");
+  const numbers = found.find((column) => !chosen && areNumbers(rows[header]?.[column] ?? "", cells(column)));
+  if (numbers !== undefined)
+    throw new InputError(
+      `${path}:${skip}: the column "${rows[header][numbers]}" holds ids, and no other is headed as that language.`,
+    );
   return { skip, width, columns: [found[0], found[1]] };
+}
+
+/** A blank row gives an empty pair. */
+export function toPair(path: string, line: number, row: readonly string[], { columns, width }: Layout): Pair {
+  const used = usedWidth(row);
+  if (used > 0 && (row.length <= Math.max(...columns) || used > width)) {
+    throw new InputError(
+      `${path}:${line}: ${plural(row.length, "column")} where other rows have ${width}. ` +
+        "Is there a separator or a line break inside a sentence?",
+    );
+  }
+  const [source, target] = columns.map((i) => (row[i]?.includes("\n") ? oneLine(row[i]) : (row[i] ?? "")));
+  return { line, source, target };
 }

@@ -6,11 +6,26 @@ import { oneLine, type Pair, type ReadOptions, wrongLanguages } from "./reader.t
 /** The parser holds a whole file in memory. The largest real catalogues are a tenth of this. */
 const MAX_CHARACTERS = 100e6;
 
+/** The parser knows no escapes of bytes, such as `\303\244` for ä. */
+function decodeByteEscapes(line: string): string {
+  return line.replace(/\\\\|(?:\\[0-7]{1,3}|\\x[\da-fA-F]{1,2})+/g, (run) => {
+    if (run === "\\\\") return run;
+    const bytes = run
+      .split("\\")
+      .slice(1)
+      .map((code) => (code[0] === "x" ? Number.parseInt(code.slice(1), 16) : Number.parseInt(code, 8)));
+    return Buffer.from(bytes)
+      .toString()
+      .replace(/["\\]/g, "\\$&")
+      .replace(/\p{Cc}/gu, "\\n");
+  });
+}
+
 async function parsePo(path: string): Promise<GetTextTranslations> {
   const { po } = await import("gettext-parser");
   let text = "";
   for await (const lines of readLineBatches(path)) {
-    text += joinLines(lines);
+    text += joinLines(lines.map(decodeByteEscapes));
     if (text.length > MAX_CHARACTERS)
       throw new InputError(`${path}: a PO file may have at most 100 million characters.`);
   }

@@ -1,36 +1,52 @@
 import { pipeline, Readable } from "node:stream";
-import { groupBy, InputError, isBlank, joinLines, MAX_LINE_BYTES, plural, readLineBatches } from "@morphgrid/common";
+import {
+  groupBy,
+  InputError,
+  isBlank,
+  joinLines,
+  MAX_LINE_BYTES,
+  readLineBatches,
+  readLineChunks,
+} from "@morphgrid/common";
 import { CsvError, parse } from "csv-parse";
 import { parse as parseAll } from "csv-parse/sync";
-import { findHeader, findLayout, type Layout, usedWidth } from "./layout.ts";
-import { oneLine, type Pair, type ReadOptions } from "./reader.ts";
+import { findHeader, findLayout, toPair } from "./layout.ts";
+import type { Pair, ReadOptions } from "./reader.ts";
 
-const SAMPLE_LINES = 1000;
+export const SAMPLE_LINES = 1000;
 const BATCH_ROWS = 2000;
 const QUOTED = /^"[^"]*(?:""[^"]*)*"$/;
 // `ltrim` takes the space after a separator, which people type, but none inside quotation marks.
 const CSV = { ltrim: true, relax_column_count: true, record_delimiter: "\n", max_record_size: MAX_LINE_BYTES };
 
-interface Dialect {
-  delimiter: string;
-  quoted: boolean;
-}
+type Dialect = { delimiter: string; quoted: true } | { delimiter: string | RegExp; quoted: false };
 
 /**
  * Corpora use quotation marks as text. In a TSV file they count as spreadsheet quoting only where
  * nothing else explains them: all are well formed, and some are doubled or every field has them.
  */
-function tsvDialect(path: string, sample: readonly string[]): Dialect {
-  if (!sample.some((line) => line.includes("\t")) && !sample.every(isBlank)) {
+async function isQuoted(path: string, sample: readonly string[]): Promise<boolean> {
+  const fieldsOf = (lines: readonly string[]): string[] => lines.flatMap((line) => line.split("\t"));
+  let telling = fieldsOf(sample).every((field) => isBlank(field) || field.includes('"'));
+  for await (const chunk of path === "-" ? [sample.join("\n")] : readLineChunks(path)) {
+    if (!chunk.includes('"')) continue;
+    const marked = fieldsOf(String(chunk).split("\n")).filter((field) => field.includes('"'));
+    if (!marked.every((field) => QUOTED.test(field))) return false;
+    telling ||= marked.some((field) => field.slice(1, -1).includes('""'));
+  }
+  return telling;
+}
+
+async function tsvDialect(path: string, sample: readonly string[]): Promise<Dialect> {
+  const having = (mark: string): number => sample.filter((line) => line.includes(mark)).length;
+  if (having("|||") > having("\t")) return { delimiter: / ?\|\|\| ?/, quoted: false };
+  if (having("\t") === 0 && !sample.every(isBlank)) {
     throw new InputError(
       `${path}:1: no tabs between the columns. If it has commas or semicolons there, end its name in .csv; ` +
         "if it holds one language, name a file for each.",
     );
   }
-  const fields = sample.flatMap((line) => line.split("\t")).filter((field) => !isBlank(field));
-  const marked = fields.filter((field) => field.includes('"'));
-  const telling = marked.length === fields.length || marked.some((field) => field.slice(1, -1).includes('""'));
-  return { delimiter: "\t", quoted: telling && marked.every((field) => QUOTED.test(field)) };
+  return { delimiter: "\t", quoted: await isQuoted(path, sample) };
 }
 
 function sampleRows(sample: readonly string[], { delimiter, quoted }: Dialect): string[][] {
@@ -94,7 +110,7 @@ async function* splitRows(
 async function* readTable(
   path: string,
   options: ReadOptions,
-  findDialect: (path: string, sample: readonly string[], options: ReadOptions) => Dialect,
+  findDialect: (path: string, sample: readonly string[], options: ReadOptions) => Dialect | Promise<Dialect>,
 ): AsyncGenerator<Pair[]> {
   const batches = readLineBatches(path);
   let head: string[] = [];
@@ -109,7 +125,7 @@ async function* readTable(
   }
   try {
     const sample = head.slice(0, SAMPLE_LINES);
-    const dialect = findDialect(path, sample, options);
+    const dialect = await findDialect(path, sample, options);
     const layout = findLayout(path, sampleRows(sample, dialect), options);
     let [rowsRead, line] = [0, 1];
     for await (const rows of splitRows(path, allLines(), dialect)) {
@@ -123,19 +139,6 @@ async function* readTable(
   } finally {
     await batches.return(undefined);
   }
-}
-
-/** A blank row gives an empty pair. */
-function toPair(path: string, line: number, row: readonly string[], { columns, width }: Layout): Pair {
-  const used = usedWidth(row);
-  if (used > 0 && (row.length <= Math.max(...columns) || used > width)) {
-    throw new InputError(
-      `${path}:${line}: ${plural(row.length, "column")} where other rows have ${width}. ` +
-        "Is there a separator or a line break inside a sentence?",
-    );
-  }
-  const [source, target] = columns.map((i) => (row[i]?.includes("\n") ? oneLine(row[i]) : (row[i] ?? "")));
-  return { line, source, target };
 }
 
 export function readTsv(path: string, options: ReadOptions): AsyncGenerator<Pair[]> {

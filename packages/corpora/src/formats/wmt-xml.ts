@@ -1,4 +1,3 @@
-import { InputError } from "@morphgrid/common";
 import { findLanguage, findLanguages } from "../languages.ts";
 import { oneLine, type Pair, type ReadOptions, wrongLanguages } from "./reader.ts";
 import { childrenNamed, type Element, readUnits, textOf } from "./xml.ts";
@@ -14,6 +13,8 @@ export async function* readWmtXml(path: string, { languages, onUntranslated }: R
   let found = false;
   for await (const documents of readUnits(path, "dataset", ["doc"])) {
     yield documents.flatMap((document): Pair[] => {
+      // Test suites have fillers for references. sacreBLEU leaves them out too.
+      if ("testsuite" in document.attributes) return [];
       const versions = [...childrenNamed(document, "src"), ...childrenNamed(document, "ref")];
       const labels = versions.map(({ attributes }) => attributes.lang ?? "");
       for (const label of labels) seen.add(label);
@@ -26,11 +27,14 @@ export async function* readWmtXml(path: string, { languages, onUntranslated }: R
         .filter((_, i) => i !== first && findLanguage([labels[i]], languages.target) === 0)
         .map(segmentsOf);
       found = true;
-      return [...segmentsOf(versions[first])].map(([id, segment]) => {
-        if (!references[0].has(id)) throw new InputError(`${path}:${segment.line}: segment ${id} has no reference.`);
-        const [target, ...alternatives] = references.map((reference) =>
-          oneLine(textOf(reference.get(id) ?? references[0].get(id))),
-        );
+      return [...segmentsOf(versions[first])].flatMap(([id, segment]) => {
+        const texts = references.map((reference) => oneLine(textOf(reference.get(id))));
+        const given = texts.find(Boolean);
+        if (!given) {
+          onUntranslated();
+          return [];
+        }
+        const [target, ...alternatives] = texts.map((text) => text || given);
         return {
           line: segment.line,
           source: oneLine(textOf(segment)),

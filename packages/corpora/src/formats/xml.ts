@@ -1,4 +1,4 @@
-import { describeError, InputError, MAX_LINE_BYTES, readBytes } from "@morphgrid/common";
+import { describeError, InputError, MAX_LINE_BYTES, readTextBytes } from "@morphgrid/common";
 import sax from "sax";
 
 export interface Element {
@@ -71,7 +71,7 @@ export async function* readUnits(path: string, root: string, units: readonly str
     }
   }
   try {
-    for await (const bytes of readBytes(path)) {
+    for await (const bytes of readTextBytes(path)) {
       parser.write(decode(bytes));
       if (unit && parser.position - unit.start > MAX_UNIT_CHARACTERS)
         throw fault(`<${unit.element.name}> is over 32 MiB long`);
@@ -92,11 +92,25 @@ export function childrenNamed(element: Element, name: string): Element[] {
 }
 
 /** In TMX and XLIFF, these hold the markup of the original document, not its text. */
-const NATIVE_CODES = ["bpt", "ept", "it", "ph", "ut"];
+const NATIVE_CODES = ["bpt", "ept", "it", "ph", "ut", "x"];
+const BREAKS = ["lb", "pb", "xlf:lb", "xlf:pb"];
+
+/** What stands in the text for a code: a break, or the plain text that it declares. */
+function standIn({ attributes, children }: Element): string {
+  const declared = attributes["equiv-text"] ?? attributes.equiv ?? "";
+  const isBreak =
+    ["type", "ctype", "subtype"].some((name) => BREAKS.includes(attributes[name])) ||
+    [declared, children[0]].some((code) => typeof code === "string" && /^(<br\b[^<>]*>|\\n|\s+)$/i.test(code));
+  return isBreak ? "\n" : declared.replace(/^<.*>$/s, "");
+}
 
 export function textOf(element: Element | string | undefined): string {
   if (typeof element !== "object") return element ?? "";
-  return NATIVE_CODES.includes(element.name) ? "" : element.children.map(textOf).join("");
+  const { name, attributes, children } = element;
+  if (attributes.mtype === "x-sdl-deleted") return "";
+  // XLIFF 2 writes so the characters that XML forbids. All are control characters or none at all.
+  if (name === "cp") return "\n";
+  return NATIVE_CODES.includes(name) ? standIn(element) : children.map(textOf).join("");
 }
 
 /** An attribute of the element or of the nearest one around it. */

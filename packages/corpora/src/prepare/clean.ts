@@ -1,7 +1,8 @@
 import { isBlank } from "@morphgrid/common";
 import type { Pair } from "../formats/reader.ts";
 import type { CleanSettings } from "../settings.ts";
-import { countWords } from "../words.ts";
+import { lengthInLetters, lengthInWords } from "../text/length.ts";
+import type { Tokenizer } from "../text/words.ts";
 
 /** Why a pair of the training file is not trained on. */
 const DROP_REASONS = {
@@ -19,12 +20,18 @@ const DROP_REASONS = {
 export type DropReason = keyof typeof DROP_REASONS;
 
 /** What makes a pair unfit to train on, if anything. It looks at words, so all cells agree. */
-export function findFault({ source, target }: Pair, limits: CleanSettings): DropReason | undefined {
+export function findFault(
+  { source, target }: Pair,
+  limits: CleanSettings,
+  tokenize: Tokenizer,
+): DropReason | undefined {
   if (isBlank(source) || isBlank(target)) return "empty";
-  const longer = Math.max(source.length, target.length);
-  if (longer > limits.maxCharacters) return "tooLong";
-  if (longer > limits.maxWords && Math.max(countWords(source), countWords(target)) > limits.maxWords) return "tooLong";
-  return longer > limits.maxRatio * Math.min(source.length, target.length) ? "ratio" : undefined;
+  const [first, second] = [lengthInLetters(source), lengthInLetters(target)];
+  const longer = Math.max(first, second);
+  const isWordy = (text: string): boolean =>
+    text.length > limits.maxWords && lengthInWords(text, tokenize) > limits.maxWords;
+  if (longer > limits.maxCharacters || isWordy(source) || isWordy(target)) return "tooLong";
+  return longer > limits.maxRatio * Math.min(first, second) ? "ratio" : undefined;
 }
 
 /** "3 too long, 1 empty on a side". */

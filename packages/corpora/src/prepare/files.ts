@@ -1,12 +1,25 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { joinLines } from "@morphgrid/common";
+import { ifPresent, joinLines } from "@morphgrid/common";
 import type { Pair } from "../formats/reader.ts";
 import type { Side } from "../settings.ts";
+import { canonical } from "../text/spelling.ts";
+import { type Tokenizer, tokenizerFor } from "../text/words.ts";
 
 /** A prepared corpus is a folder of line-aligned files, such as `train.source`, `test.target2` and `test.documents`. */
 export function corpusFile(folder: string, part: string, side: Side | "documents", reference = 1): string {
   return join(folder, `${part}.${side}${reference > 1 ? reference : ""}`);
+}
+
+/** It has this file too if its languages have further letters. */
+export const LETTERS_FILE = "letters.txt";
+
+export function lettersIn(folder: string): string {
+  return ifPresent(() => readFileSync(join(folder, LETTERS_FILE), "utf8")) ?? "";
+}
+
+export function tokenizerIn(folder: string): Tokenizer {
+  return tokenizerFor(lettersIn(folder));
 }
 
 /** Returns the number of references written. A sentence that has fewer repeats its first, which changes no score. */
@@ -14,7 +27,7 @@ export function appendPairs(folder: string, part: string, pairs: readonly Pair[]
   const extra =
     reverse || part === "train" ? 0 : pairs.reduce((most, pair) => Math.max(most, pair.alternatives?.length ?? 0), 0);
   const append = (path: string, textOf: (pair: Pair) => string): void =>
-    appendFileSync(path, joinLines(pairs.map(textOf)));
+    appendFileSync(path, joinLines(pairs.map((pair) => canonical(textOf(pair)))));
   append(corpusFile(folder, part, reverse ? "target" : "source"), (pair) => pair.source);
   append(corpusFile(folder, part, reverse ? "source" : "target"), (pair) => pair.target);
   for (let i = 0; i < extra; i++)

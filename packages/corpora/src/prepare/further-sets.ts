@@ -2,7 +2,7 @@ import { fingerprint } from "@morphgrid/common";
 import type { Pair } from "../formats/reader.ts";
 import type { Languages } from "../languages.ts";
 import { SIDES, type Side } from "../settings.ts";
-import { normalize } from "../words.ts";
+import { normalize } from "../text/words.ts";
 
 /** Finds the sentences of further test sets that training text has too. Training is never changed for their sake. */
 export class SeenSentences {

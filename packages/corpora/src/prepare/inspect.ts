@@ -41,7 +41,10 @@ export async function inspect(
   for (const bitext of corpus.bitexts) {
     // A corpus that is to be pivoted has other languages than the held-out sets.
     const comparable = SIDES.every((side) => bitext.languages[side] === settings[side]);
-    const report = await checkBitext(bitext, comparable ? heldOut : {});
+    const report = await checkBitext(bitext, comparable ? heldOut : {}, {
+      letters: settings.letters,
+      isTraining: part === "train",
+    });
     const faults = report.findings.filter(
       ({ kind, severity }) => severity === "error" && policy[kind as keyof Policy] !== "accept",
     );

@@ -8,9 +8,10 @@ import { type CorpusSettings, isHoldOut, type Part, SIDES, TEST_SETS, type TestS
 import type { DownloadWatcher } from "../sources/download.ts";
 import { type Corpus, type CorpusPair, openCorpus, type PairFilter } from "../sources/open.ts";
 import { fetchFile } from "../sources/public.ts";
-import { normalize } from "../words.ts";
+import { canonical, type Spelling, spellingOf } from "../text/spelling.ts";
+import { DICTIONARIES, hasUnspacedScript, normalize } from "../text/words.ts";
 import { type DropReason, describeDrops } from "./clean.ts";
-import { appendPairs, corpusFile } from "./files.ts";
+import { appendPairs, corpusFile, LETTERS_FILE } from "./files.ts";
 import { SeenSentences } from "./further-sets.ts";
 import { inspect, type PartReport } from "./inspect.ts";
 import { type Survey, surveyCorpus } from "./survey.ts";
@@ -23,6 +24,10 @@ export interface CorpusFacts {
   characters: number;
   monolingualLines: number;
   references: Record<string, number>;
+  /** How each set's references were spelt, unless in NFC. The folder has all text in its canonical spelling. */
+  spellings: Record<string, Spelling | undefined>;
+  /** What was at hand to find words, if the text has a script that needs dictionaries. */
+  dictionaries?: string;
   /** For each further test set, the positions of the sentences that training text has too. */
   seen?: Record<string, number[]>;
   dropped: Partial<Record<DropReason, number>>;
@@ -78,7 +83,7 @@ export async function prepareCorpus(
     if (verdict !== "heldOut" && verdict !== "empty" && !overlaps.has(survey.source[i], survey.target[i]))
       for (const side of SIDES) seen.note(side, survey[side][i]);
   cutToSize(settings, survey, verdicts);
-  const { kept, characters, dropped } = await writeTraining(
+  const { kept, characters, dropped, unspaced } = await writeTraining(
     corpus,
     isFaulty,
     verdicts,
@@ -95,11 +100,21 @@ export async function prepareCorpus(
     );
   }
   const sets = { ...heldOut, ...further };
+  const hasUnspaced =
+    unspaced ||
+    Object.values(sets)
+      .flat()
+      .some(({ source, target }) => hasUnspacedScript(source + target));
+  if (settings.letters) writeFileSync(join(folder, LETTERS_FILE), [...new Set(settings.letters)].sort().join(""));
   return {
     pairs: { train: kept, ...mapValues(sets, ({ length }) => length) },
     characters,
     monolingualLines: await writeMonolingual(settings, overlaps, seen, folder, watcher),
     references: mapValues(sets, (pairs, name) => appendPairs(folder, name, pairs, settings.reverse)),
+    spellings: mapValues(sets, (pairs) =>
+      spellingOf(pairs.map((pair) => (settings.reverse ? pair.source : pair.target))),
+    ),
+    dictionaries: hasUnspaced ? DICTIONARIES : undefined,
     seen: settings.tests && mapValues(further, (pairs) => seen.among(pairs)),
     dropped,
     checks: [...reports, ...checks],
@@ -120,8 +135,8 @@ async function writeTraining(
   overlaps: OverlapIndex,
   folder: string,
   reverse: boolean,
-): Promise<Pick<CorpusFacts, "characters" | "dropped"> & { kept: number }> {
-  const totals = { kept: 0, characters: 0, dropped: {} as CorpusFacts["dropped"] };
+): Promise<Pick<CorpusFacts, "characters" | "dropped"> & { kept: number; unspaced: boolean }> {
+  const totals = { kept: 0, characters: 0, unspaced: false, dropped: {} as CorpusFacts["dropped"] };
   const log = join(folder, "dropped.tsv");
   writeFileSync(log, "file\tline\treason\tsame as\n");
   const notes: string[] = [];
@@ -142,7 +157,10 @@ async function writeTraining(
     appendPairs(folder, "train", kept, reverse);
     appendFileSync(log, joinLines(notes.splice(0)));
     totals.kept += kept.length;
-    for (const { source, target } of kept) totals.characters += source.length + target.length;
+    for (const { source, target } of kept) {
+      totals.characters += source.length + target.length;
+      totals.unspaced ||= hasUnspacedScript(source) || hasUnspacedScript(target);
+    }
   }
   return totals;
 }
@@ -161,7 +179,7 @@ async function writeMonolingual(
     writeFileSync(path, "");
     for (const file of [settings.monolingual?.[side] ?? []].flat()) {
       for await (const lines of readSentences(await fetchFile(file, settings[side], watcher))) {
-        const kept = lines.filter((text) => !isBlank(text) && !overlaps.hasSentence(side, text));
+        const kept = lines.map(canonical).filter((text) => !isBlank(text) && !overlaps.hasSentence(side, text));
         appendFileSync(path, joinLines(kept));
         count += kept.length;
         if (settings.tests) for (const text of kept) seen.note(side, fingerprint(normalize(text, settings[side])));

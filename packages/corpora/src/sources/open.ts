@@ -9,6 +9,7 @@ import type { DownloadWatcher } from "./download.ts";
 import { readElementMessages } from "./element.ts";
 import { pivotPairs } from "./pivot.ts";
 import { fetchFile, fetchFlores, fetchOpus, findMosesPair } from "./public.ts";
+import { mergeRanges } from "./ranges.ts";
 
 /** One file of pairs, or one set of line-aligned files: the unit that lines are counted in, and that is checked. */
 export interface Bitext {
@@ -62,7 +63,7 @@ async function openBitext(input: PlainInput, languages: Languages, watcher: Down
     return formatOf(paths[0]) === "sgml" ? withDocuments(bitext, paths[0]) : bitext;
   }
   let path = await fetchFile(input.file, languages.source, watcher);
-  if (isArchive(path)) {
+  if (await isArchive(path)) {
     const names = (await listMembers(path)).filter((name) => !/(^|\/)(README|LICEN[CS]E)[^/]*$/i.test(name));
     if (names.length !== 1) return aligned(findMosesPair(path, names, languages), languages, path);
     path = `${path}#${names[0]}`;
@@ -99,7 +100,8 @@ export async function openCorpus(
         pivotPairs([first.read(skip), first.read(skip, onSkip)], second.read(skip, onSkip), input.pivot),
     };
   }
-  const bitext = await openBitext(input, { source: languages.source, target: languages.target }, watcher);
+  const given = await openBitext(input, { source: languages.source, target: languages.target }, watcher);
+  const bitext: Bitext = { ...given, read: (onUntranslated) => mergeRanges(given.read(onUntranslated)) };
   return {
     name: bitext.name,
     bitexts: [bitext],

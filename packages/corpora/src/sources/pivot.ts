@@ -1,6 +1,6 @@
 import { detach, fingerprint, isBlank } from "@morphgrid/common";
 import type { Pair } from "../formats/reader.ts";
-import { normalize } from "../words.ts";
+import { normalize } from "../text/words.ts";
 
 /** Case, spacing and punctuation may differ, but a question is not its answer. */
 function sentenceKey(text: string, language: string): number {

@@ -1,7 +1,7 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { plural, readBytes, readJson, sum, writeJson, writeStreamAtomically } from "@morphgrid/common";
-import { corpusFile, type FileRef, type Side, tokenize } from "@morphgrid/corpora";
+import { corpusFile, type FileRef, lettersIn, type Side, tokenizerFor, tokenizerIn } from "@morphgrid/corpora";
 import type { Key } from "@morphgrid/pipeline";
 import {
   Analyser,
@@ -49,8 +49,13 @@ export const ANNOTATORS: Record<Exclude<AnnotateSettings["from"], "conllu">, Ope
 
 /** What annotated a step's text, ready for more. Supplied CoNLL-U has nothing to say about new text. */
 export async function openAnnotator(folder: string, runJob: RunJob, hooks?: JobHooks): Promise<Annotator | undefined> {
-  const { from, language } = readJson<AnnotateSettings>(join(folder, ANNOTATOR_SETTINGS));
-  return from === "conllu" ? undefined : ANNOTATORS[from](join(folder, ANNOTATOR), language, runJob, hooks);
+  const { from, language, letters } = readJson<AnnotateSettings & { letters?: string }>(
+    join(folder, ANNOTATOR_SETTINGS),
+  );
+  if (from === "conllu") return undefined;
+  const annotator = await ANNOTATORS[from](join(folder, ANNOTATOR), language, runJob, hooks);
+  const own = tokenizerFor(letters);
+  return (lines, tokenize = own) => annotator(lines, tokenize);
 }
 
 /** One side of a part of a corpus: from the step that tagged it, if one did. */
@@ -60,14 +65,15 @@ export async function readPart(
   part: string,
   side: Side,
 ): Promise<AnnotatedSentence[]> {
-  if (!annotation) return readStepLines(corpusFile(corpus, part, side)).map(tokenize);
+  if (!annotation) return readStepLines(corpusFile(corpus, part, side)).map(tokenizerIn(corpus));
   const batches: AnnotatedSentence[][] = [];
   for await (const sentences of readAnnotated(annotatedFile(annotation, part))) batches.push(sentences);
   return batches.flat();
 }
 
 export const annotate: WorkerKind<AnnotateSettings, { corpus: Key<"data">; tagger?: Key<"tagger"> }> = {
-  version: 2,
+  version: 3,
+  changed: "words follow Unicode's rules, and a compound has the class of its last part",
   portable: false,
   runsIn: "worker",
   resumes: false,
@@ -83,13 +89,14 @@ export const annotate: WorkerKind<AnnotateSettings, { corpus: Key<"data">; tagge
       ? readSupplied(paths)
       : ANNOTATORS[from](paths[0], language, runJob, quiet));
     if (from !== "conllu" && paths.length > 0) await writeStreamAtomically(join(out, ANNOTATOR), readBytes(paths[0]));
-    writeJson(join(out, ANNOTATOR_SETTINGS), { from, language });
+    writeJson(join(out, ANNOTATOR_SETTINGS), { from, language, letters: lettersIn(inputs.corpus) });
+    const tokenize = tokenizerIn(inputs.corpus);
 
     const facts = { words: 0, unknownWords: 0 };
     for (const part of ["train", "dev"]) {
       writeFileSync(annotatedFile(out, part), "");
       for await (const lines of readPortions(corpusFile(inputs.corpus, part, side), hooks.signal)) {
-        const sentences = await annotator(lines);
+        const sentences = await annotator(lines, tokenize);
         appendFileSync(annotatedFile(out, part), formatAnnotated(sentences));
         facts.words += sum(sentences.map(({ words }) => words.length));
         facts.unknownWords += sum(

@@ -7,7 +7,8 @@ const MAX_WARNINGS = 8;
 
 /** Its settings name files by their hashes. Raise the version too when a public corpus's checksum changes. */
 export const corpus: TextKind<CorpusSettings, NoInputs> = {
-  version: 2,
+  version: 3,
+  changed: "text is read in one spelling, and its words by Unicode's rules",
   portable: false,
   runsIn: "thread",
   readsInput: () => true,

@@ -19,8 +19,8 @@ export function readPreparedExamples(folder: string, part: string): Example[] {
 
 /** The corpus of a reinflection experiment. Its settings name files by their hashes. */
 export const examples: TextKind<ExampleSettings, NoInputs> = {
-  version: 2,
-  changed: "UniMorph's nested features are kept apart",
+  version: 3,
+  changed: "words are read in one spelling, and UniMorph's nested features are kept apart",
   portable: false,
   runsIn: "thread",
   readsInput: () => true,

@@ -1,6 +1,7 @@
 import { linkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { hashFile, InputError, joinLines } from "@morphgrid/common";
+import { LETTERS_FILE } from "@morphgrid/corpora";
 import type { Key } from "@morphgrid/pipeline";
 import { readStepLines } from "../steps/files.ts";
 import type { TextKind } from "../steps/step.ts";
@@ -10,6 +11,8 @@ export interface ExcerptSettings {
   files: Record<string, string>;
   /** The lines to leave out of every file, counted from 0. */
   without?: number[];
+  /** What finds the words of their text, if it has a script without spaces. */
+  dictionaries?: string;
 }
 
 export function withoutLines(lines: readonly string[], positions: readonly number[] = []): string[] {
@@ -30,7 +33,7 @@ export const excerpt: TextKind<ExcerptSettings, { from: Key<"corpus" | "examples
       const path = join(inputs.from, name);
       if ((await hashFile(path)) !== checksum)
         throw new InputError(`${path} is not as it was when this was planned. Run again.`);
-      if (settings.without)
+      if (settings.without && name !== LETTERS_FILE)
         writeFileSync(join(out, name), joinLines(withoutLines(readStepLines(path), settings.without)));
       else linkSync(path, join(out, name));
     }

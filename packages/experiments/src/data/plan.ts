@@ -1,5 +1,13 @@
 import { canonicalJson, InputError, mapValues } from "@morphgrid/common";
-import { type CorpusFacts, direction, mapFiles, setNames } from "@morphgrid/corpora";
+import {
+  type CorpusFacts,
+  DICTIONARIES,
+  direction,
+  LETTERS_FILE,
+  mapFiles,
+  type Spelling,
+  setNames,
+} from "@morphgrid/corpora";
 import { type ExampleSettings, mapExampleFiles } from "@morphgrid/inflection";
 import type { Key } from "@morphgrid/pipeline";
 import type { Manifest } from "@morphgrid/store";
@@ -17,6 +25,8 @@ export interface PlannedSet {
   /** The sentences that it was given with, and the positions of those that are left out. */
   size: number;
   without?: number[];
+  /** How its references were spelt. Output is written, and scored, likewise. */
+  spelling?: Spelling;
 }
 
 export interface PlannedData {
@@ -42,8 +52,9 @@ export function planExcerpt<Kind extends "data" | "sources" | "testset" | "tags"
 ): Key<Kind> {
   const [manifest] = planner.consult(READING, [from]) ?? [];
   const files = manifest ? filesOf(manifest, pattern) : { [pattern.source]: "" };
+  const dictionaries = manifest?.facts.dictionaries ? DICTIONARIES : undefined;
   return planner.assuming(manifest, () =>
-    planner.add(kind as "data", label, { files, without }, { from }),
+    planner.add(kind as "data", label, { files, without, dictionaries }, { from }),
   ) as Key<Kind>;
 }
 
@@ -68,7 +79,7 @@ function planReading(planner: Planner, cell: ResolvedCell): Reading {
 }
 
 const partPattern = (name: string, endings = String.raw`\w+`): RegExp =>
-  new RegExp(String.raw`^(${name})\.${endings}$`);
+  new RegExp(String.raw`^((${name})\.${endings}|${LETTERS_FILE})$`);
 
 /** For each further test set, by its content: the sentences that any cell has in its training text. */
 function findSeen(manifests: readonly Manifest[]): Map<string, number[]> {
@@ -99,7 +110,7 @@ export function planData(planner: Planner, cells: readonly ResolvedCell[]): (cel
 
   function planSet({ label, corpus }: Reading, name: string): PlannedSet {
     const [manifest] = planner.consult(READING, [corpus]) ?? [];
-    const { pairs = {}, seen: further = {} } = (manifest?.facts ?? {}) as Partial<CorpusFacts>;
+    const { pairs = {}, seen: further = {}, spellings = {} } = (manifest?.facts ?? {}) as Partial<CorpusFacts>;
     const without = seen.get(canonicalJson(filesOf(manifest, partPattern(name))));
     if (without && without.length === pairs[name])
       throw new InputError(`Every sentence of the test set "${name}" also occurs in the training text.`);
@@ -109,6 +120,7 @@ export function planData(planner: Planner, cells: readonly ResolvedCell[]): (cel
       testset: planExcerpt(planner, "testset", `${label}, ${name}`, corpus, partPattern(name), without),
       size: pairs[name] ?? 0,
       without,
+      spelling: spellings[name],
     }));
   }
 

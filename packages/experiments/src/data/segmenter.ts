@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { corpusFile, readAligned, SIDES, type Side } from "@morphgrid/corpora";
+import { corpusFile, readAligned, SIDES, type Side, tokenizerIn } from "@morphgrid/corpora";
 import {
   countFileWords,
   describeFacts,
@@ -55,7 +55,8 @@ export interface SegmenterInputs {
 }
 
 export const segmenter: TextKind<SegmenterStepSettings, SegmenterInputs> = {
-  version: 1,
+  version: 2,
+  changed: "words follow Unicode's rules",
   method: ({ learn }) => METHODS[learn.method],
   portable: false,
   runsIn: "thread",
@@ -64,7 +65,10 @@ export const segmenter: TextKind<SegmenterStepSettings, SegmenterInputs> = {
     const filesOf = (side: Side): string[] =>
       (["train", "monolingual"] as const).map((part) => corpusFile(inputs.corpus, part, side));
     const supplied = SIDES.flatMap((side) => inputs[`${side}Words`] ?? []);
-    const tokenize = await tokenizerOf(supplied.map((folder) => annotatedFile(folder, "train")));
+    const tokenize = await tokenizerOf(
+      supplied.map((folder) => annotatedFile(folder, "train")),
+      tokenizerIn(inputs.corpus),
+    );
     const text = {
       ...(await readTrainingText(sides.flatMap(filesOf), tokenize)),
       pairs: () => readPairs(inputs.corpus, sides, tokenize),

@@ -1,5 +1,5 @@
 import { writeFileSync } from "node:fs";
-import { corpusFile, type FileRef, type Side } from "@morphgrid/corpora";
+import { canonical, corpusFile, type FileRef, type Side } from "@morphgrid/corpora";
 import type { Key } from "@morphgrid/pipeline";
 import { type Annotator, formatAnnotated, readSupplied } from "@morphgrid/tagging";
 import { annotatedFile } from "@morphgrid/trainer";
@@ -21,7 +21,7 @@ export const tagSet: WorkerKind<
   TagSetSettings,
   { text?: Key<"sources" | "testset">; translate?: OutputKey; tags?: Key<"annotate"> }
 > = {
-  version: 2,
+  version: 3,
   portable: false,
   runsIn: "worker",
   resumes: false,
@@ -36,7 +36,7 @@ export const tagSet: WorkerKind<
         )
       : ((await openAnnotator(inputs.tags as string, runJob, { signal: hooks.signal })) as Annotator);
     const file = inputs.translate ? outputFile(inputs.translate, set) : corpusFile(inputs.text as string, set, side);
-    writeFileSync(annotatedFile(out, set), formatAnnotated(await annotator(readStepLines(file))));
+    writeFileSync(annotatedFile(out, set), formatAnnotated(await annotator(readStepLines(file).map(canonical))));
     await checkUnchanged(step.paths ?? {});
     return { facts: {} };
   },

@@ -30,8 +30,8 @@ async function requestOf(step: Step<TaggerStepSettings>, hooks: JobHooks): Promi
 }
 
 export const tagger: WorkerKind<TaggerStepSettings, NoInputs> = {
-  version: 3,
-  changed: "it is validated less often",
+  version: 4,
+  changed: "it reads its treebank in one spelling, and is validated less often",
   portable: false,
   runsIn: "worker",
   resumes: true,

@@ -16,6 +16,7 @@ import {
 } from "@morphgrid/pipeline";
 import { announceCoordinator, type Store, updateDatabase } from "@morphgrid/store";
 import type { Experiment } from "../config/load.ts";
+import { describeDictionaries } from "../data/dictionaries.ts";
 import { hashCorpora, type Plan } from "../plan.ts";
 import { describeSmallTests } from "../policies/settling.ts";
 import { recordProgress, recordVersion } from "../records/record.ts";
@@ -104,7 +105,11 @@ async function announce(
 ): Promise<void> {
   const estimate = await estimateTime(plan, pending, store);
   if (!estimate) return;
-  for (const message of [...describeSmallTests(plan.record, store), describeEstimate(estimate, resources, plan.width)])
+  for (const message of [
+    ...describeDictionaries(plan.record, store),
+    ...describeSmallTests(plan.record, store),
+    describeEstimate(estimate, resources, plan.width),
+  ])
     observe({ type: "note", message });
 }
 

@@ -1,7 +1,7 @@
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { joinLines } from "@morphgrid/common";
-import { corpusFile, type Sentence, tokenize } from "@morphgrid/corpora";
+import { canonical, corpusFile, type Sentence, tokenizerIn } from "@morphgrid/corpora";
 import { analyseOutput, countForms, morphologyOf, type ScoringSettings } from "@morphgrid/evaluation";
 import type { Key } from "@morphgrid/pipeline";
 import type { Segmenter } from "@morphgrid/segmentation";
@@ -50,8 +50,8 @@ interface AnalyseInputs {
 }
 
 export const analyse: TextKind<AnalyseSettings, AnalyseInputs> = {
-  version: 3,
-  changed: "an apostrophe is not counted as a morpheme",
+  version: 4,
+  changed: "words follow Unicode's rules, and an apostrophe is not counted as a morpheme",
   portable: true,
   runsIn: "thread",
   isQuiet: () => true,
@@ -60,10 +60,11 @@ export const analyse: TextKind<AnalyseSettings, AnalyseInputs> = {
   async perform({ step: { settings, paths = {} }, inputs, out }) {
     const { corpus } = inputs;
     const { set, language } = settings;
+    const tokenize = tokenizerIn(inputs.testset);
     const references = await readPart(inputs.testset, inputs.references, set, "target");
     const outputs = inputs.outputs
       ? await readPart(inputs.testset, inputs.outputs, set, "target")
-      : readStepLines(outputFile(inputs.translate, set)).map(tokenize);
+      : readStepLines(outputFile(inputs.translate, set)).map(canonical).map(tokenize);
     const training = corpusFile(corpus, "train", "target");
     async function open(role: "segmenter" | "synthesis", sentences: readonly Sentence[]): Promise<Segmenter> {
       const own = { model: readSegmenter(inputs[role] as string, "target"), settings: settings.applied[role] ?? {} };
@@ -73,7 +74,7 @@ export const analyse: TextKind<AnalyseSettings, AnalyseInputs> = {
     const synthesis = inputs.synthesis ? await open("synthesis", references) : undefined;
     const rules = settings.fusion ? await readFusionRules(paths[settings.fusion]) : undefined;
     const count = async (paths: string[]): Promise<Map<string, number> | undefined> =>
-      paths.length > 0 ? countForms(paths, language) : undefined;
+      paths.length > 0 ? countForms(paths, language, tokenize) : undefined;
     const ifFilled = (path: string): string[] => (statSync(path).size > 0 ? [path] : []);
     const monolingual = ifFilled(corpusFile(corpus, "monolingual", "target"));
     const yardsticks = {

@@ -1,7 +1,7 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { groupBy, joinLines, Symbols, sha256 } from "@morphgrid/common";
-import { corpusFile, detokenize } from "@morphgrid/corpora";
+import { groupBy, ifPresent, joinLines, Symbols, sha256 } from "@morphgrid/common";
+import { canonical, corpusFile, detokenize, respell, type Spelling } from "@morphgrid/corpora";
 import {
   knownMetric,
   METRIC_NAMES,
@@ -32,7 +32,7 @@ function readReferences(corpus: string, set: string): string[][] {
 }
 
 /** A run's main metrics, by default those of translation; or one further metric, whose files go by their hashes. */
-export type ScoreSettings = { set: string; copy?: true } & (
+export type ScoreSettings = { set: string; spelling?: Spelling; copy?: true } & (
   | (Partial<ScoringSettings> & { metrics?: string[] })
   | { metric: string; command?: MetricCommand; programs?: string[] }
 );
@@ -54,14 +54,15 @@ type Inputs = Folders<ScoreInputs>;
 /** What a kind of output is scored against. Without a translate step, the source stands in for the output. */
 async function readTexts(
   { testset: corpus, translate, references }: Inputs,
-  set: string,
+  { set, spelling }: ScoreSettings,
   output = "text",
 ): Promise<Texts> {
   const source = readStepLines(corpusFile(corpus, set, "source"));
+  const spelt = (lines: string[]): string[] => lines.map((line) => respell(canonical(line), spelling));
   if (output === "text")
     return {
-      hypothesis: translate ? readStepLines(outputFile(translate, set)) : source,
-      references: readReferences(corpus, set),
+      hypothesis: spelt(translate ? readStepLines(outputFile(translate, set)) : source),
+      references: readReferences(corpus, set).map(spelt),
     };
   const hypothesis = translate
     ? readStepLines(outputFile(translate, set, output))
@@ -75,13 +76,13 @@ async function readTexts(
 
 async function scoreMain(
   inputs: Inputs,
-  set: string,
+  settings: ScoreSettings,
   names: string[],
   tokenize: TokenizerName = "13a",
 ): Promise<Record<string, Score>> {
   const scores: Record<string, Score> = {};
   for (const [output, own] of groupBy(names, outputScoredBy)) {
-    const { hypothesis, references } = await readTexts(inputs, set, output);
+    const { hypothesis, references } = await readTexts(inputs, settings, output);
     const metrics = Object.fromEntries(own.map((name) => [name, knownMetric(name) as Metric]));
     // Lemmas from another annotation are another test.
     const mark = output === "lemmas" ? `lemmas:${sha256(JSON.stringify(references)).slice(0, 8)}|` : "";
@@ -96,15 +97,19 @@ async function scoreSet(
   inputs: Inputs,
   set: string,
 ): Promise<Record<string, Score>> {
-  if (!("metric" in settings)) return scoreMain(inputs, set, settings.metrics ?? METRIC_NAMES, settings.tokenize);
+  if (!("metric" in settings)) return scoreMain(inputs, settings, settings.metrics ?? METRIC_NAMES, settings.tokenize);
   const { metric, command } = settings;
-  const { hypothesis, references } = await readTexts(inputs, set);
+  const { hypothesis, references } = await readTexts(inputs, settings);
   const source = readStepLines(corpusFile(inputs.testset, set, "source"));
   if (!command) return scoreSystem(hypothesis, references, undefined, { [metric]: knownMetric(metric) as Metric });
   const located = { ...command, files: command.files.map((hash) => paths[hash]) };
   const result = await scoreByCommand(located, { source, hypothesis, reference: references[0] });
   await checkUnchanged(paths);
   return { [metric]: result };
+}
+
+function readOutputWords(folder: string, set: string): string[] {
+  return ifPresent(() => readFileSync(outputFile(folder, set), "utf8"))?.match(/\S+/g) ?? [];
 }
 
 /** Ids may be private. A sentence without one is a document of its own. */
@@ -115,7 +120,7 @@ function numberDocuments(ids: readonly string[]): string[] {
 
 /** Scores a translate step's outputs or, without one, the source itself: the copy baseline. */
 export const score: TextKind<ScoreSettings, ScoreInputs> = {
-  version: 2,
+  version: 3,
   portable: true,
   runsIn: "thread",
   isQuiet: ({ copy }) => Boolean(copy),
@@ -132,11 +137,14 @@ export const score: TextKind<ScoreSettings, ScoreInputs> = {
     const documents = corpusFile(inputs.testset, set, "documents");
     if (existsSync(documents))
       writeFileSync(join(out, documentsFile(set)), joinLines(numberDocuments(readStepLines(documents))));
+    const written = inputs.translate ? readOutputWords(inputs.translate, set) : [];
+    const unknownOutputRate =
+      written.length > 0 ? (100 * written.filter((word) => word.includes("<unk>")).length) / written.length : undefined;
     const summary = scores.map(
       ({ metric, value }) => `${scaleOf(metric).label} ${value.toFixed(knownMetric(metric) ? 1 : 3)}`,
     );
     // Only systems with equal hashes were tested alike, and can be compared.
     const references = { [set]: sha256(JSON.stringify(readReferences(inputs.testset, set))) };
-    return { facts: { references }, scores, summary: summary.join(", ") };
+    return { facts: { references, unknownOutputRate }, scores, summary: summary.join(", ") };
   },
 };

@@ -58,6 +58,7 @@ export interface TranslateRequest {
   conllu?: string;
   /** Gives a line for each output word: its form, then that with each latent feature switched. */
   features?: boolean;
+  say(message: string): void;
 }
 
 /** Turns training data into a model, and a model and a text into a text. */

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { foldCase, readJson, writeAtomically } from "@morphgrid/common";
-import { detokenize, type Languages } from "@morphgrid/corpora";
+import { tokenize as byDefault, detokenize, type Languages, type Tokenizer } from "@morphgrid/corpora";
 import type { AnnotatedSentence } from "@morphgrid/tagging";
 import type { Chooser } from "./chooser.ts";
 import { CHOOSERS } from "./choosers.ts";
@@ -84,8 +84,8 @@ export class FormGenerator {
     });
   }
 
-  generate(line: string, source: AnnotatedSentence): string {
-    const { slots, spaces } = this.representation.read(line, this.lexicon);
+  generate(line: string, source: AnnotatedSentence, tokenize: Tokenizer = byDefault): string {
+    const { slots, spaces } = this.representation.read(line, this.lexicon, tokenize);
     return detokenize({ words: this.fill(slots, source).map(({ text }) => text), spaces });
   }
 }

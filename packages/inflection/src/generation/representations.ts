@@ -1,5 +1,5 @@
 import { foldCase } from "@morphgrid/common";
-import { baseLanguage, detokenize, tokenize } from "@morphgrid/corpora";
+import { baseLanguage, detokenize, type Tokenizer } from "@morphgrid/corpora";
 import type { Entry, Lexicon } from "./lexicon.ts";
 import { isLetters, type StemmedSentence, type StemmedWord, withCaseOf } from "./words.ts";
 
@@ -25,7 +25,7 @@ export interface Representation {
   /** A word as the generator of this representation learns it. */
   view(word: StemmedWord, language: string): StemmedWord;
   /** The slots of a line of output. */
-  read(line: string, lexicon: Lexicon): SlotSentence;
+  read(line: string, lexicon: Lexicon, tokenize: Tokenizer): SlotSentence;
   /** A reference word's slot, with its inflection withheld. */
   withhold(word: StemmedWord, lexicon: Lexicon): Slot;
 }
@@ -42,7 +42,7 @@ function stemSlot(text: string, lexicon: Lexicon): Slot {
 const stems: Representation = {
   write: ({ words, spaces }, language) => detokenize({ words: words.map((word) => stemText(word, language)), spaces }),
   view: (word) => word,
-  read(line, lexicon) {
+  read(line, lexicon, tokenize) {
     const { words, spaces } = tokenize(line);
     return { slots: words.map((text) => stemSlot(text, lexicon)), spaces };
   },
@@ -99,7 +99,7 @@ const segments: Representation = {
     const inflection = suffix === "" ? [] : [`suffix1:${withoutHarmony(suffix, language)}`];
     return { ...word, stem: foldCase(startOf(word), language), inflection };
   },
-  read(line, lexicon) {
+  read(line, lexicon, tokenize) {
     // A word with an unknown piece is one unknown word.
     const joined = line.replace(CUT, "").replace(UNKNOWN_PIECE, "<unk>");
     const { words, spaces } = tokenize(joined);

@@ -1,4 +1,5 @@
 import { describeError, displayName, InputError, isBlank, joinLines, plural, readLineBatches } from "@morphgrid/common";
+import { canonical } from "@morphgrid/corpora";
 import { parse } from "csv-parse/sync";
 import { parseAttributes } from "./attributes.ts";
 
@@ -103,7 +104,7 @@ export async function readExamples(path: string, labelled = true): Promise<Examp
   const lines: { line: number; text: string }[] = [];
   let line = 0;
   for await (const batch of readLineBatches(path)) {
-    for (const text of batch) if (++line && /[^\s,;]/.test(text)) lines.push({ line, text });
+    for (const text of batch) if (++line && /[^\s,;]/.test(text)) lines.push({ line, text: canonical(text) });
     if (lines.length > MAX_EXAMPLES) throw new InputError(`${name}: a file may have at most 5 million examples.`);
   }
   if (lines.length === 0) throw new InputError(`${name}: holds no examples.`);

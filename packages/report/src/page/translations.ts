@@ -1,4 +1,5 @@
 import { groupBy } from "@morphgrid/common";
+import { canonical } from "@morphgrid/corpora";
 import { cellsOf, describeLabels, describeShared, type Study } from "@morphgrid/results";
 import { cutsFile, type RunRecord } from "@morphgrid/store";
 import { element } from "./html.ts";
@@ -14,7 +15,7 @@ function linesOf(text: string | undefined): string[] | undefined {
 /** A run's output with a mark wherever its segmenter cuts a word. */
 function markedOutput({ text, testSet }: Study, { steps }: RunRecord): string[] {
   const cuts = linesOf(text(steps.analyse, cutsFile(testSet)));
-  return (linesOf(text(steps.translate, `${testSet}.txt`)) ?? []).map((line, i) => {
+  return (linesOf(text(steps.translate, `${testSet}.txt`)) ?? []).map(canonical).map((line, i) => {
     const offsets = [0, ...(cuts?.[i]?.match(/\d+/g) ?? []).map(Number)];
     return offsets.map((start, n) => line.slice(start, offsets[n + 1]).replaceAll(CUT, "")).join(CUT);
   });

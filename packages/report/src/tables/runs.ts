@@ -18,18 +18,27 @@ const TAG_MEASURES = [
   ["tagAccuracy", "dev tag accuracy"],
 ] as const;
 
+const UNKNOWN_RATES = [
+  ["unknownRate", "unknown %"],
+  ["unknownOutputRate", "unknown output %"],
+] as const;
+
 export function resultsTable(record: ExperimentRecord, results: readonly RunResult[]): Table {
   const [{ axes }, metrics] = [record, metricsOf(record)];
   const signatures = results.flatMap((result) =>
     Object.entries(result.signatures).map(([metric, signature]) => `${scaleOf(metric).label}: ${signature}`),
   );
   const measures = results.some(({ tagLoss }) => tagLoss !== null) ? TAG_MEASURES : [];
+  const rates = UNKNOWN_RATES.filter(([key]) =>
+    results.some((result) => (key === "unknownRate" ? result[key] !== null : result[key])),
+  );
   return {
     columns: [
       ...axes.map((title) => ({ title })),
       { title: "seed", format: String },
       { title: "status" },
       ...metrics.map((name) => ({ title: scaleOf(name).label, format: fixed(digitsOf(name)) })),
+      ...rates.map(([, title]) => ({ title, format: fixed(2) })),
       ...measures.map(([, title]) => ({ title, format: fixed(3) })),
       { title: "notes" },
     ],
@@ -38,7 +47,7 @@ export function resultsTable(record: ExperimentRecord, results: readonly RunResu
       result.seed,
       result.status,
       ...metrics.map((name) => result[name] as number | null),
-      ...measures.map(([key]) => result[key]),
+      ...[...rates, ...measures].map(([key]) => result[key]),
       [result.detail, result.stillImproving && STILL_IMPROVING, ...result.shortfalls].filter(Boolean).join("; "),
     ]),
     cells: results.map(({ cell }) => cell),

@@ -29,6 +29,8 @@ test.for([
     [{ surface: "etxean", readings: [expect.stringMatching(/^etxe<n>/)] }],
     [{ surface: "zzyzx", readings: [] }],
   ]);
+  const afterEndMarks = await analyser.analyse(["\uFFFF", "a\uFFFFb\0", "etxean", "zzyzx"]);
+  expect(afterEndMarks.slice(-2)).toEqual(answers.slice(-2));
 });
 
 test("a missing or wrong file says how to get an analyser", async () => {

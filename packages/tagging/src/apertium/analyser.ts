@@ -12,6 +12,9 @@ const PROGRAMS = [
   { magic: "HFST", program: "hfst-proc", from: "hfst" },
 ];
 
+/** What the programs take for the end of a request or of the file. */
+const END_OF_INPUT = /[\0\uFFFF]/g;
+
 /** A morphological analyser, run by `lt-proc` or `hfst-proc`. */
 export class Analyser {
   readonly #tool: (typeof PROGRAMS)[number];
@@ -37,7 +40,8 @@ export class Analyser {
     const { execa } = await import("execa");
     const { program, from } = this.#tool;
     // A NUL ends a request. Without the line end before it, the last word of some requests is lost.
-    const input = texts.map((text) => `${escapeText(text)}\n\0`).join("");
+    // The programs pass on what is in brackets, so each answer bears its request's number.
+    const input = texts.map((text, i) => `[${i}]${escapeText(text.replace(END_OF_INPUT, "\uFFFD"))}\n\0`).join("");
     const result = await withFiles([["analyser", this.transducer]], (cwd) =>
       execa(program, ["-z", "-w", "analyser"], {
         cwd,
@@ -55,6 +59,11 @@ export class Analyser {
     const answers = result.stdout.split("\0");
     if (result.failed || answers.length <= texts.length)
       throw new InputError(`${program} on ${this.name} ${lastWords(result)}`);
+    const lost = texts.findIndex((_, i) => !answers[i].startsWith(`[${i}]`));
+    if (lost >= 0)
+      throw new InputError(
+        `${program} on ${this.name} lost its place after ${JSON.stringify(texts[Math.max(0, lost - 1)])}.`,
+      );
     const reader = new StreamReader(`the output of ${program}`);
     return texts.map((_, i) => reader.read(answers[i].replace(/\n$/, "")));
   }

@@ -27,6 +27,11 @@ export function tagsOfReading(reading: string): string[] {
   return [...reading.matchAll(/\\.|<([^<>]*)>/gs)].flatMap((match) => match[1] || []);
 }
 
+/** A compound as one word, with the tags of its last part: `små<adj><cmp>+barn<n>` gives `småbarn<n>`. */
+export function joinCompound(reading: string): string {
+  return reading.replace(/((?:<[^<>]*>)+)(\+?)/g, (all, tags, plus) => (plus && tags.includes("<cmp>") ? "" : all));
+}
+
 /** The offset of the next of these characters that is not escaped, or the text's length. */
 function findMark(text: string, from: number, marks: string): number {
   let at = from;
@@ -67,7 +72,8 @@ export class StreamReader {
       fields.push(line.slice(at, end));
       at = end + 1;
     } while (line[at - 1] === "/");
-    const [surface, ...readings] = fields;
+    // Weights, as `lt-proc -W` and `hfst-proc -W` add them, are no tags.
+    const [surface, ...readings] = fields.map((field) => field.replace(/<W:[-+\d.e]+>|~[\d.]+~$/g, ""));
     tokens.push({ surface: unescapeText(surface), readings: readings.filter((reading) => !/^\*[^<]*$/.test(reading)) });
     return at;
   }
@@ -83,7 +89,7 @@ export async function* readUnits(path: string): AsyncGenerator<Unit[]> {
   const reader = new StreamReader(path);
   let count = 0;
   for await (const lines of readLineBatches(path)) {
-    const units = lines.flatMap((line) => reader.read(line)).filter((item) => typeof item === "object");
+    const units = lines.flatMap((line) => reader.read(line.normalize())).filter((item) => typeof item === "object");
     count += units.length;
     yield units;
   }

@@ -1,7 +1,7 @@
 import { detach, foldCase, InputError } from "@morphgrid/common";
 import { type Analysis, NOTHING } from "../analysis.ts";
 import type { Analyser } from "../apertium/analyser.ts";
-import { lemmaOf, readUnits, tagsOfReading } from "../apertium/stream.ts";
+import { joinCompound, lemmaOf, readUnits, tagsOfReading } from "../apertium/stream.ts";
 import { type Annotator, onOurWords } from "./annotated.ts";
 
 /** The part of speech of a word that the analyser does not know. */
@@ -13,9 +13,10 @@ function simplest(readings: readonly string[]): string {
   return ranked.sort((a, b) => b.lemma - a.lemma || a.tags - b.tags || (a.text < b.text ? -1 : 1))[0].text;
 }
 
-function analysisOf(word: string, reading?: string): Analysis {
-  if (reading === undefined)
+function analysisOf(word: string, given?: string): Analysis {
+  if (given === undefined)
     return { lemma: word, upos: /[\p{L}\p{N}]/u.test(word) ? UNKNOWN_WORD : "punct", feats: NOTHING };
+  const reading = joinCompound(given);
   const [upos = UNKNOWN_WORD, ...features] = tagsOfReading(reading);
   return { lemma: lemmaOf(reading) || word, upos, feats: features.join("|") || NOTHING };
 }

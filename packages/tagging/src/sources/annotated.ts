@@ -1,5 +1,5 @@
 import { joinLines, MAX_RECORD_BYTES, readLineBatches } from "@morphgrid/common";
-import { detokenize, type Sentence, tokenize } from "@morphgrid/corpora";
+import { tokenize as byDefault, detokenize, type Sentence, type Tokenizer } from "@morphgrid/corpora";
 import { type Analysis, NOTHING } from "../analysis.ts";
 
 /** One analysis for each word, or none at all where only the words are needed. */
@@ -8,11 +8,11 @@ export interface AnnotatedSentence extends Sentence {
 }
 
 /** Gives one sentence for each line, empty lines included. */
-export type Annotator = (lines: readonly string[]) => Promise<Required<AnnotatedSentence>[]>;
+export type Annotator = (lines: readonly string[], tokenize?: Tokenizer) => Promise<Required<AnnotatedSentence>[]>;
 
 /** An annotator that keeps our own words. */
 export function onOurWords(analyse: (sentences: string[][]) => Promise<Analysis[][]>): Annotator {
-  return async (lines) => {
+  return async (lines, tokenize = byDefault) => {
     const sentences = lines.map(tokenize);
     const analyses = await analyse(sentences.map(({ words }) => words));
     return sentences.map((sentence, i) => ({ ...sentence, analyses: analyses[i] }));
@@ -62,7 +62,7 @@ export async function* readAnnotated(path: string): AsyncGenerator<Required<Anno
 }
 
 /** Splits the lines of these annotated files into the words that they have there, and any other line as usual. */
-export async function tokenizerOf(paths: readonly string[]): Promise<(line: string) => Sentence> {
+export async function tokenizerOf(paths: readonly string[], tokenize: Tokenizer): Promise<Tokenizer> {
   const supplied = new Map<string, Sentence>();
   for (const path of paths) {
     for await (const sentences of readAnnotated(path)) {

@@ -1,6 +1,6 @@
 import { displayName, InputError } from "@morphgrid/common";
-import { readTreebank, surfaceTokens } from "@morphgrid/corpora";
-import { mergeWithTree, type Token, tagsOf } from "../analysis.ts";
+import { canonical, readTreebank, surfaceTokens } from "@morphgrid/corpora";
+import { inCanonicalSpelling, mergeWithTree, type Token, tagsOf } from "../analysis.ts";
 import type { AnnotatedSentence, Annotator } from "./annotated.ts";
 
 const SPACE = /\p{White_Space}/u;
@@ -79,7 +79,7 @@ async function explainMissing(paths: readonly string[], line: string): Promise<I
   for (const path of paths) {
     for await (const sentences of readTreebank(path)) {
       for (const rows of sentences.map((sentence) => surfaceTokens(sentence).map(({ row }) => row))) {
-        const spelt = squeeze(rows.map(({ form }) => form).join(""));
+        const spelt = squeeze(rows.map(({ form }) => canonical(form)).join(""));
         const { start, total } = agreement(wanted, spelt);
         const share = total / Math.max(wanted.length, spelt.length);
         if (share <= best.share) continue;
@@ -105,7 +105,7 @@ export async function readSupplied(paths: readonly string[]): Promise<Annotator>
   const distinct = new Map<string, Token>();
   function shared(token: Token): Token {
     const key = Object.values(token).join("\t");
-    if (!distinct.has(key)) distinct.set(key, structuredClone(token));
+    if (!distinct.has(key)) distinct.set(key, structuredClone(inCanonicalSpelling(token)));
     return distinct.get(key) as Token;
   }
   for (const path of paths) {
@@ -122,7 +122,8 @@ export async function readSupplied(paths: readonly string[]): Promise<Annotator>
     }
     if (!tagged) throw new InputError(`${displayName(path)}:1: no word has a tag in its UPOS or FEATS column.`);
   }
-  return async (lines) => {
+  return async (given) => {
+    const lines = given.map(canonical);
     const missing = lines.find((line) => !bySpelling.has(squeeze(line)));
     if (missing !== undefined) throw await explainMissing(paths, missing);
     return lines.map((line) => bestCut(line, bySpelling.get(squeeze(line)) as Token[][]));

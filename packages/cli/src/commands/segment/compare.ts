@@ -14,7 +14,7 @@ import {
 import type { Command } from "commander";
 import { addCommand, type Format, formatOption } from "../../options.ts";
 import { print, say } from "../../output.ts";
-import { openModel, tokenizeOption, tokenizerOf, trustOption } from "./flags.ts";
+import { lettersOption, openModel, tokenizeOption, tokenizerOf, trustOption } from "./flags.ts";
 
 interface Flags {
   model: string[];
@@ -22,6 +22,7 @@ interface Flags {
   gold?: string;
   words?: string[];
   tokenize?: boolean;
+  letters?: string;
   trust?: boolean;
   format: Format;
 }
@@ -72,6 +73,7 @@ export function addCompare(segment: Command): void {
     .option("--gold <file>", "segmented words, in the format of Morpho Challenge, SIGMORPHON or Morfessor")
     .option("--words <words...>", "words to show")
     .addOption(tokenizeOption())
+    .addOption(lettersOption())
     .addOption(trustOption())
     .addOption(formatOption())
     .action(async (flags: Flags) => {

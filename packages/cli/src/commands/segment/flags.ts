@@ -1,14 +1,24 @@
 import { InputError, readLines } from "@morphgrid/common";
-import { tokenize } from "@morphgrid/corpora/words";
+import { tokenizerFor } from "@morphgrid/corpora/words";
 import { loadSegmenter, type Segmenter, type Tokenizer, type WordCounts } from "@morphgrid/segmentation";
-import { Option } from "commander";
+import { InvalidArgumentError, Option } from "commander";
 
 export function tokenizeOption(): Option {
   return new Option("--tokenize", "split punctuation from words first, as experiments do");
 }
 
-export function tokenizerOf(flags: { tokenize?: boolean }): Tokenizer | undefined {
-  return flags.tokenize ? tokenize : undefined;
+export function lettersOption(): Option {
+  return new Option("--letters <signs>", "signs that the language uses as letters, as corpus.letters").argParser(
+    (text) => {
+      if (/[\s&￭]/.test(text)) throw new InvalidArgumentError("A space, & or ￭ cannot be a letter.");
+      return text;
+    },
+  );
+}
+
+export function tokenizerOf(flags: { tokenize?: boolean; letters?: string }): Tokenizer | undefined {
+  if (flags.letters && !flags.tokenize) throw new InputError("--letters is about --tokenize: add that.");
+  return flags.tokenize ? tokenizerFor(flags.letters) : undefined;
 }
 
 export function trustOption(): Option {

@@ -14,7 +14,7 @@ import { addCommand, wholeNumber } from "../../options.ts";
 import { write } from "../../output.ts";
 import { addSettingFlags } from "../../setting-flags.ts";
 import { addCompare } from "./compare.ts";
-import { openModel, tokenizeOption, tokenizerOf, trustOption } from "./flags.ts";
+import { lettersOption, openModel, tokenizeOption, tokenizerOf, trustOption } from "./flags.ts";
 import { addLearn } from "./learn.ts";
 
 /** Marks can make the longest line that `apply` takes this much longer. */
@@ -26,6 +26,7 @@ interface ApplyFlags {
   seed: number;
   vocabulary?: string;
   tokenize?: boolean;
+  letters?: string;
   trust?: boolean;
 }
 
@@ -39,17 +40,18 @@ function addApply(segment: Command): void {
     .option("--input <file>", "- is standard input", "-")
     .option("--seed <n>", "for --dropout and --alpha", wholeNumber, 1)
     .addOption(tokenizeOption())
+    .addOption(lettersOption())
     .addOption(trustOption())
     .option("--vocabulary <file>", 'undo the merges of BPE pieces that are not in this output of "segment vocabulary"');
   for (const method of Object.values(METHODS)) addSettingFlags(command, method.applySettings);
-  command.action(async ({ model, input, seed, vocabulary, tokenize, trust, ...settings }: ApplyFlags) => {
+  command.action(async ({ model, input, seed, vocabulary, tokenize, letters, trust, ...settings }: ApplyFlags) => {
     for (const method of Object.values(METHODS)) validate(method.applySettings, settings, () => "segment apply");
     const segmenter = await openModel(model, {
       trust,
       settings,
       pieceCounts: vocabulary === undefined ? undefined : await readCounts([vocabulary], "last"),
     });
-    const options = { tokenizer: tokenizerOf({ tokenize }), random: seededRandom(seed) };
+    const options = { tokenizer: tokenizerOf({ tokenize, letters }), random: seededRandom(seed) };
     for await (const chunk of segmentFile(segmenter, input, options)) await write(chunk);
   });
 }

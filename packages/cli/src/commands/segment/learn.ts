@@ -19,13 +19,14 @@ import type { Command } from "commander";
 import { addCommand, type Format, formatOption } from "../../options.ts";
 import { print, say } from "../../output.ts";
 import { addSettingFlags } from "../../setting-flags.ts";
-import { tokenizeOption, tokenizerOf } from "./flags.ts";
+import { lettersOption, tokenizeOption, tokenizerOf } from "./flags.ts";
 
 interface Flags {
   input: string[];
   output: string;
   format: Format;
   tokenize?: boolean;
+  letters?: string;
   counts?: boolean;
   source?: string[];
 }
@@ -87,7 +88,8 @@ export function addLearn(segment: Command): void {
     const command = addCommand(learn, name, method.description, example(name))
       .requiredOption("--input <files...>", "text, plain or compressed; - is standard input")
       .requiredOption("--output <model>", "the file to write")
-      .addOption(tokenizeOption());
+      .addOption(tokenizeOption())
+      .addOption(lettersOption());
     if (method.reads === "pairs")
       command.requiredOption("--source <files...>", "the input's translations, line for line");
     else command.option("--counts", 'the input is a word list, with lines such as "12 evler"');

@@ -1,4 +1,5 @@
 import { InputError, suggest } from "@morphgrid/common";
+import { canonical } from "@morphgrid/corpora";
 import type { Query } from "@morphgrid/inflection";
 import type { RunRecord, Store } from "@morphgrid/store";
 import {
@@ -32,7 +33,9 @@ export async function inflectWithRun(
         ? `${run.name} cannot tell attributes. That takes a model of the kind classifier or vae.`
         : `${run.name} only tells attributes: add --analyse.`,
     );
-  const queries = await read();
+  // Before version 3 of its examples, a model learnt words as they were spelt.
+  const spell = (store.manifest(run.steps.corpus)?.version ?? 0) < 3 ? String : canonical;
+  const queries = (await read()).map((query) => ({ ...query, source: spell(query.source) }));
   return withWorker(options, async (runJob) => {
     const inflector = new Inflector(model, decoding, runJob);
     if (options.analyse) {

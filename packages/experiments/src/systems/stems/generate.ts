@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { InputError, joinLines, plural } from "@morphgrid/common";
-import type { Languages } from "@morphgrid/corpora";
+import { type Languages, respell, type Spelling, tokenizerIn } from "@morphgrid/corpora";
 import {
   CHOOSERS,
   evaluateGenerator,
@@ -85,13 +85,16 @@ export function describeCounts({ stems, unknown, unaligned }: GenerationCounts):
 }
 
 /** Turns a translate step's stems or segments into words. */
-export const generate: TextKind<{ set: string }, GeneratorInputs & { translate: Key<"translate"> }> = {
-  version: 2,
+export const generate: TextKind<
+  { set: string; spelling?: Spelling },
+  GeneratorInputs & { translate: Key<"translate"> }
+> = {
+  version: 3,
   portable: true,
   runsIn: "thread",
   async perform({
     step: {
-      settings: { set },
+      settings: { set, spelling },
     },
     inputs,
     out,
@@ -99,7 +102,11 @@ export const generate: TextKind<{ set: string }, GeneratorInputs & { translate: 
     const trained = await FormGenerator.load(inputs.generator);
     const sources = await readPart(inputs.sources, inputs.sourceTags, set, "source");
     const lines = readStepLines(outputFile(inputs.translate, set));
-    writeFileSync(outputFile(out, set), joinLines(lines.map((line, i) => trained.generate(line, sources[i]))));
+    const tokenize = tokenizerIn(inputs.sources);
+    writeFileSync(
+      outputFile(out, set),
+      respell(joinLines(lines.map((line, i) => trained.generate(line, sources[i], tokenize))), spelling),
+    );
     return { facts: trained.counts, summary: describeCounts(trained.counts) };
   },
 };

@@ -1,7 +1,7 @@
 import { appendFileSync, copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { joinLines, plural } from "@morphgrid/common";
-import { corpusFile, tokenize } from "@morphgrid/corpora";
+import { corpusFile, LETTERS_FILE, lettersIn, type Tokenizer, tokenizerIn } from "@morphgrid/corpora";
 import {
   formatStemmed,
   fromAnalysis,
@@ -45,7 +45,7 @@ function byAnalyses(annotator: Annotator, language: string): Stemmer {
 }
 
 /** Unless a segmenter says which piece is the stem, it is the longest. */
-function byPieces(segmenter: Segmenter, language: string): Stemmer {
+function byPieces(segmenter: Segmenter, language: string, tokenize: Tokenizer): Stemmer {
   const known = new Map<string, StemmedWord>();
   function stemOf(word: string): StemmedWord {
     const pieces = segmenter.split(word);
@@ -69,14 +69,18 @@ export const stem: WorkerKind<
   StemSettings,
   { corpus: Key<"data" | "testset">; segmenter?: Key<"segmenter">; targetTags?: Key<"annotate"> }
 > = {
-  version: 2,
+  version: 3,
   portable: false,
   runsIn: "worker",
   resumes: false,
   isIdle: ({ byTagger }) => !byTagger,
   async perform({ step: { settings }, inputs, out }, runJob, { signal }) {
     const stemmer = inputs.segmenter
-      ? byPieces(loadSegmenter(readSegmenter(inputs.segmenter, "target"), settings.applied), settings.language)
+      ? byPieces(
+          loadSegmenter(readSegmenter(inputs.segmenter, "target"), settings.applied),
+          settings.language,
+          tokenizerIn(inputs.corpus),
+        )
       : byAnalyses(
           (await openAnnotator(inputs.targetTags as string, runJob, { signal })) as Annotator,
           settings.language,
@@ -110,6 +114,8 @@ export const represent: TextKind<
   portable: false,
   runsIn: "thread",
   async perform({ step: { settings }, inputs, out }) {
+    const letters = lettersIn(inputs.corpus);
+    if (letters) writeFileSync(join(out, LETTERS_FILE), letters);
     const { write } = REPRESENTATIONS[settings.target];
     for (const part of DATA_PARTS) {
       copyFileSync(corpusFile(inputs.corpus, part, "source"), corpusFile(out, part, "source"));

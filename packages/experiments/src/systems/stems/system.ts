@@ -1,6 +1,7 @@
 import { mapValues } from "@morphgrid/common";
 import { baseLanguage, direction } from "@morphgrid/corpora";
 import { CHOOSERS } from "@morphgrid/inflection";
+import { Codec } from "@morphgrid/trainer";
 import type { Generation } from "../../config/generation.ts";
 import { planSegmenters } from "../../data/plan-segmenters.ts";
 import { defineSystem, MODEL_GROUPS } from "../system.ts";
@@ -69,10 +70,15 @@ export const stems = defineSystem({
           { set: set.name },
           { ...read, stems: referenceStems },
         );
-        const apply = translator.prepare(set);
+        const apply = translator.prepare({ ...set, spelling: undefined });
         return (trained: Trained, run) => {
           const { translate: draft, ...rest } = apply(trained, run);
-          const translate = planner.add("generate", run.label, { set: set.name }, { ...read, translate: draft });
+          const translate = planner.add(
+            "generate",
+            run.label,
+            { set: set.name, spelling: set.spelling },
+            { ...read, translate: draft },
+          );
           return { ...rest, generatorSource: read.sourceTags, referenceStems, assessment, draft, translate };
         };
       },
@@ -82,10 +88,11 @@ export const stems = defineSystem({
     const { store, run, conllu, features } = request;
     const [translate, chooser] = [await openTranslator(request), await openGenerator(store, run)];
     if (features) return translate;
+    const { tokenize } = new Codec(store.folder(run.steps.train));
     return async (lines, runJob) => {
       const drafts = await translate(lines, runJob);
       const sources = await readSource(store, run, "generatorTags", lines, conllu, runJob);
-      return drafts.map((line, i) => chooser.generate(line, sources[i]));
+      return drafts.map((line, i) => chooser.generate(line, sources[i], tokenize));
     };
   },
 });

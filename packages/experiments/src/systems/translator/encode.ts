@@ -24,8 +24,8 @@ interface EncodeInputs {
 }
 
 export const encode: TextKind<EncodeSettings, EncodeInputs> = {
-  version: 3,
-  changed: "a model depends on its training pairs and dev set alone, and not on a test set",
+  version: 4,
+  changed: "words follow Unicode's rules, and every character that training has is in the vocabulary",
   portable: false,
   runsIn: "thread",
   async perform({ step, inputs, out }) {

@@ -124,7 +124,7 @@ export function planTranslator(
     prepare(set) {
       const taggedSource = read.source?.ofSources(set);
       const switchFeatures = (model.kind === "latent" && set.name === "dev") || undefined;
-      const settings = { ...decoding, set: set.name, switchFeatures };
+      const settings = { ...decoding, set: set.name, switchFeatures, spelling: set.spelling };
       return ({ train }, { label }) => ({
         taggedSource,
         translate: planner.add("translate", label, settings, { sources: set.sources, train, sourceTags: taggedSource }),

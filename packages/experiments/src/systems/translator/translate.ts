@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { joinLines } from "@morphgrid/common";
+import { joinLines, plural } from "@morphgrid/common";
+import { respell, type Spelling } from "@morphgrid/corpora";
 import type { Key } from "@morphgrid/pipeline";
 import { VARIANTS_FILE } from "@morphgrid/store";
 import { type DecodingSettings, translateSentences } from "@morphgrid/trainer";
@@ -18,20 +19,20 @@ export interface SourceInputs {
 }
 
 export const translate: WorkerKind<
-  DecodingSettings & { set: string; switchFeatures?: true },
+  DecodingSettings & { set: string; switchFeatures?: true; spelling?: Spelling },
   SourceInputs & { train: Key<"train"> }
 > = {
-  version: 2,
+  version: 3,
   portable: true,
   runsIn: "worker",
   resumes: false,
   joins: ({ train }) => train,
   async perform({ step, inputs, out }, runJob, hooks) {
-    const { set, switchFeatures, ...decoding } = step.settings;
+    const { set, switchFeatures, spelling, ...decoding } = step.settings;
     const sentences = await readPart(inputs.sources, inputs.sourceTags, set, "source");
     const request = { model: inputs.train, sentences, decoding, scratch: join(out, "job") };
-    const { lines, lemmas, platform } = await translateSentences(request, runJob, hooks);
-    writeFileSync(outputFile(out, set), joinLines(lines));
+    const { lines, lemmas, unknownRate, unseen, platform } = await translateSentences(request, runJob, hooks);
+    writeFileSync(outputFile(out, set), respell(joinLines(lines), spelling));
     if (lemmas) writeFileSync(outputFile(out, set, "lemmas"), joinLines(lemmas));
     if (switchFeatures) {
       const sample = { ...request, sentences: sentences.slice(0, SENTENCES_SWITCHED), switchFeatures };
@@ -39,6 +40,10 @@ export const translate: WorkerKind<
       const words = new Map(variants.filter(([word]) => /\p{L}/u.test(word)).map((forms) => [forms[0], forms]));
       writeFileSync(join(out, VARIANTS_FILE), `${JSON.stringify([...words.values()])}\n`);
     }
-    return { facts: platform };
+    return {
+      facts: { ...platform, unknownRate, unseenCharacters: unseen.length },
+      summary:
+        unseen.length > 0 ? `${plural(unseen.length, "character")} of the source that training lacks` : undefined,
+    };
   },
 };

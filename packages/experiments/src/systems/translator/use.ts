@@ -1,11 +1,10 @@
 import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { InputError } from "@morphgrid/common";
-import { tokenize } from "@morphgrid/corpora";
+import { InputError, plural } from "@morphgrid/common";
 import type { RunRecord, Store } from "@morphgrid/store";
 import { type AnnotatedSentence, readSupplied } from "@morphgrid/tagging";
-import { type ModelSettings, type RunJob, translateSentences } from "@morphgrid/trainer";
+import { Codec, type ModelSettings, type RunJob, translateSentences } from "@morphgrid/trainer";
 import { openAnnotator } from "../../data/annotate.ts";
 import type { TranslateRequest } from "../system.ts";
 import { openTrained } from "../trained.ts";
@@ -16,6 +15,7 @@ export async function openTranslator({
   decoding: changes,
   conllu,
   features,
+  say,
 }: TranslateRequest): Promise<(lines: string[], runJob: RunJob) => Promise<string[]>> {
   const { model, decoding } = openTrained(store, run, "translation", changes);
   if (features && (run.settings.model as Partial<ModelSettings>).kind !== "latent")
@@ -24,6 +24,11 @@ export async function openTranslator({
     const sentences = await readSource(store, run, "sourceTags", lines, conllu, runJob);
     const scratch = mkdtempSync(join(tmpdir(), "morphgrid-"));
     const result = await translateSentences({ model, sentences, decoding, scratch, switchFeatures: features }, runJob);
+    const { unseen } = result;
+    if (unseen.length > 0)
+      say(
+        `The model has never seen ${plural(unseen.length, "character")} of this text, and cannot pass them on: ${[...new Set(unseen)].slice(0, 20).join(" ")}`,
+      );
     return features ? result.variants.map((forms) => forms.join("\t")) : result.lines;
   };
 }
@@ -33,10 +38,12 @@ export async function readSource(
   store: Store,
   { name, steps }: RunRecord,
   role: "sourceTags" | "generatorTags",
-  lines: readonly string[],
+  given: readonly string[],
   conllu: string | undefined,
   runJob: RunJob,
 ): Promise<AnnotatedSentence[]> {
+  const { spell, tokenize } = new Codec(store.folder(steps.train));
+  const lines = given.map(spell);
   if (conllu !== undefined) return (await readSupplied([conllu]))(lines);
   if (!steps[role]) return lines.map(tokenize);
   if (!store.hasFiles(steps[role]))
@@ -44,5 +51,5 @@ export async function readSource(
   const annotator = await openAnnotator(store.folder(steps[role]), runJob);
   if (!annotator)
     throw new InputError(`${name} learnt from supplied CoNLL-U, so new text needs that too: add --conllu FILE.`);
-  return annotator(lines);
+  return annotator(lines, tokenize);
 }
