@@ -63,7 +63,7 @@ test("named letters stay inside words, in experiments and commands", async () =>
   const [{ analyses }] = await json(project, "analyse toy/clean/seed1");
   expect(analyses[0].referenceWords).toBe(words);
   const cwd = folderWith({ "a.txt": ["t+r+k+a ye' t+r+k+a ye'"] });
-  await morphgrid(cwd, "segment learn bpe --input a.txt --merges 20 --tokenize --letters +' -o codes");
+  await morphgrid(cwd, "segment learn bpe --input a.txt --merges 20 --tokenize --letters +' --output codes");
   const { stdout } = await morphgrid(cwd, "segment apply --model codes --tokenize --letters +'", {
     input: "t+r+k+a, ye'.",
   });

@@ -80,7 +80,7 @@ const files = z.union([...fileSchema.options, z.array(fileSchema)]);
 
 const cleanSchema = z.strictObject({
   maxWords: count
-    .default(100)
+    .default(150)
     .describe("Drop training pairs with more words on a side, or their like in other scripts"),
   maxCharacters: count.default(1500).describe("Drop training pairs with more characters on a side"),
   maxRatio: z.number().min(1).default(9).describe("Drop pairs with one side this many times longer, in characters"),

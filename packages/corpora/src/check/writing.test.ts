@@ -76,5 +76,5 @@ test.each([
   const { clean } = corpusSchema.parse({ source: "en", target: "xx", test: "a" });
   const fault = (words: number, theirs = words) =>
     findFault({ line: 1, source: "language ".repeat(words), target: word.repeat(theirs) }, clean, tokenize);
-  expect([fault(1), fault(70), fault(70, 150), fault(30, 1)]).toEqual([undefined, undefined, "tooLong", "ratio"]);
+  expect([fault(1), fault(70), fault(70, 220), fault(30, 1)]).toEqual([undefined, undefined, "tooLong", "ratio"]);
 });

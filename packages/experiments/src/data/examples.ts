@@ -29,7 +29,8 @@ export const examples: TextKind<ExampleSettings, NoInputs> = {
     await checkUnchanged(paths);
     for (const [part, own] of Object.entries(parts)) {
       writeFileSync(join(out, `${part}.source`), formatQueries(own));
-      writeFileSync(join(out, `${part}.target`), joinLines(own.map(({ target }) => target)));
+      for (const ending of ["target", "reference"])
+        writeFileSync(join(out, `${part}.${ending}`), joinLines(own.map(({ target }) => target)));
     }
     const pairs = mapValues(parts, ({ length }) => length);
     const trained = new Set(parts.train.map(({ target }) => target));

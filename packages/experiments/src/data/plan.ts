@@ -25,7 +25,7 @@ export interface PlannedSet {
   /** The sentences that it was given with, and the positions of those that are left out. */
   size: number;
   without?: number[];
-  /** How its references were spelt. Output is written, and scored, likewise. */
+  /** How its references were spelt. Output is written likewise. */
   spelling?: Spelling;
 }
 

@@ -32,7 +32,7 @@ export function planEvaluation(
   planned: PlannedSet,
   segmenter: PlannedSystem["segmenter"],
 ): (label: string, translate: OutputKey) => Roles {
-  const { name: set, testset, spelling } = planned;
+  const { name: set, testset } = planned;
   const metrics = ownMetrics(cell);
   const copying = `${corpusLabel}, copying the source of ${set}`;
   if (cell.task === "reinflection") {
@@ -46,7 +46,7 @@ export function planEvaluation(
   const languages = direction(cell.corpus);
   const scoring = { ...scoreSettingsOf(cell), set };
   const { wordLists, synthesis, fusion } = cell.analysis;
-  const copy = planner.add("score", copying, { ...scoring, spelling, copy: true }, { testset });
+  const copy = planner.add("score", copying, { ...scoring, copy: true }, { testset });
   const tagger = targetTags?.supplied ? undefined : targetTags;
   const references = tagger?.ofTargets(planned);
   const referenceLemmas = lemmas && targetTags?.ofTargets(planned);
@@ -56,14 +56,14 @@ export function planEvaluation(
     const own = cell.commands[metric];
     // A command finds its files by their names.
     const command = own && { ...own, files: own.files.map((path) => identify(path, ` ${basename(path)}`)) };
-    return { set, spelling, metric, command, programs: identifyPrograms(planner, identify, own?.command) };
+    return { set, metric, command, programs: identifyPrograms(planner, identify, own?.command) };
   };
 
   return (label, translate) => {
     const score = planner.add(
       "score",
       label,
-      { ...scoring, spelling, metrics },
+      { ...scoring, metrics },
       { testset, translate, references: referenceLemmas },
     );
     if (lemmas === "only") return { copy, referenceLemmas, score };

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { groupBy, ifPresent, joinLines, Symbols, sha256 } from "@morphgrid/common";
-import { canonical, corpusFile, detokenize, respell, type Spelling } from "@morphgrid/corpora";
+import { corpusFile, detokenize } from "@morphgrid/corpora";
 import {
   knownMetric,
   METRIC_NAMES,
@@ -25,14 +25,14 @@ import type { OutputKey, TextKind } from "../steps/step.ts";
 
 function readReferences(corpus: string, set: string): string[][] {
   const references: string[][] = [];
-  for (let n = 1; existsSync(corpusFile(corpus, set, "target", n)); n++) {
-    references.push(readStepLines(corpusFile(corpus, set, "target", n)));
+  for (let n = 1; existsSync(corpusFile(corpus, set, "reference", n)); n++) {
+    references.push(readStepLines(corpusFile(corpus, set, "reference", n)));
   }
   return references;
 }
 
 /** A run's main metrics, by default those of translation; or one further metric, whose files go by their hashes. */
-export type ScoreSettings = { set: string; spelling?: Spelling; copy?: true } & (
+export type ScoreSettings = { set: string; copy?: true } & (
   | (Partial<ScoringSettings> & { metrics?: string[] })
   | { metric: string; command?: MetricCommand; programs?: string[] }
 );
@@ -54,15 +54,14 @@ type Inputs = Folders<ScoreInputs>;
 /** What a kind of output is scored against. Without a translate step, the source stands in for the output. */
 async function readTexts(
   { testset: corpus, translate, references }: Inputs,
-  { set, spelling }: ScoreSettings,
+  set: string,
   output = "text",
 ): Promise<Texts> {
   const source = readStepLines(corpusFile(corpus, set, "source"));
-  const spelt = (lines: string[]): string[] => lines.map((line) => respell(canonical(line), spelling));
   if (output === "text")
     return {
-      hypothesis: spelt(translate ? readStepLines(outputFile(translate, set)) : source),
-      references: readReferences(corpus, set).map(spelt),
+      hypothesis: translate ? readStepLines(outputFile(translate, set)) : source,
+      references: readReferences(corpus, set),
     };
   const hypothesis = translate
     ? readStepLines(outputFile(translate, set, output))
@@ -76,13 +75,13 @@ async function readTexts(
 
 async function scoreMain(
   inputs: Inputs,
-  settings: ScoreSettings,
+  set: string,
   names: string[],
   tokenize: TokenizerName = "13a",
 ): Promise<Record<string, Score>> {
   const scores: Record<string, Score> = {};
   for (const [output, own] of groupBy(names, outputScoredBy)) {
-    const { hypothesis, references } = await readTexts(inputs, settings, output);
+    const { hypothesis, references } = await readTexts(inputs, set, output);
     const metrics = Object.fromEntries(own.map((name) => [name, knownMetric(name) as Metric]));
     // Lemmas from another annotation are another test.
     const mark = output === "lemmas" ? `lemmas:${sha256(JSON.stringify(references)).slice(0, 8)}|` : "";
@@ -97,9 +96,9 @@ async function scoreSet(
   inputs: Inputs,
   set: string,
 ): Promise<Record<string, Score>> {
-  if (!("metric" in settings)) return scoreMain(inputs, settings, settings.metrics ?? METRIC_NAMES, settings.tokenize);
+  if (!("metric" in settings)) return scoreMain(inputs, set, settings.metrics ?? METRIC_NAMES, settings.tokenize);
   const { metric, command } = settings;
-  const { hypothesis, references } = await readTexts(inputs, settings);
+  const { hypothesis, references } = await readTexts(inputs, set);
   const source = readStepLines(corpusFile(inputs.testset, set, "source"));
   if (!command) return scoreSystem(hypothesis, references, undefined, { [metric]: knownMetric(metric) as Metric });
   const located = { ...command, files: command.files.map((hash) => paths[hash]) };

@@ -36,13 +36,13 @@ export const outputs = defineSystem({
   plan: (planner, { settings }) => ({
     recipe: { outputs: settings.outputs.test.map((file) => planner.hashes.get(file)) },
     train: () => ({}),
-    prepare({ name: set, sources, size, without }) {
+    prepare({ name: set, sources, size, without, spelling }) {
       if (!Object.hasOwn(settings.outputs, set)) return undefined;
       return (_, { seed, label }) => ({
         translate: planner.add(
           "supply",
           label,
-          (identify) => ({ set, file: identify(settings.outputs[set][seed - 1]), size, without }),
+          (identify) => ({ set, file: identify(settings.outputs[set][seed - 1]), size, without, spelling }),
           { sources },
         ),
       });
