@@ -70,6 +70,7 @@ test("corpus check reports overlap with line numbers, and measures unseen words"
   });
   const report = await json(cwd, "corpus check train.tsv --source en --target fi --test test.tsv");
   expect(report.findings).toMatchObject([
+    { kind: "unseen", message: expect.stringContaining("above all") },
     { kind: "overlap", from: 1, to: 3, message: expect.stringContaining("line 1 is test line 2") },
     { kind: "overlap", from: 2, to: 2, message: expect.stringContaining("line 2 is test line 1") },
     { kind: "duplicates", from: 3 },

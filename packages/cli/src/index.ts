@@ -11,6 +11,7 @@ const COMMANDS: [names: string, load: () => Promise<{ addCommands(program: Comma
   ["analyse", () => import("./commands/analyse.ts")],
   ["export import gc", () => import("./commands/store.ts")],
   ["translate", () => import("./commands/translate.ts")],
+  ["model", () => import("./commands/model.ts")],
   ["inflect", () => import("./commands/inflect.ts")],
   ["generate", () => import("./commands/generate.ts")],
   ["score", () => import("./commands/score.ts")],

@@ -70,7 +70,11 @@ const pivot = z.strictObject({
   pivot: languageSchema.describe("The language that both corpora have, as their source"),
   corpora: z.tuple([plainInput, plainInput]).describe("From the pivot into our source, and into our target"),
 });
-const pairForms = [...plainForms, pivot, z.array(z.union([...plainForms, pivot])).min(1)] as const;
+const weighted = z.strictObject({
+  corpus: z.union([...plainForms, pivot]),
+  weight: z.number().positive().max(100).describe("How often each of its pairs is trained on in an epoch"),
+});
+const pairForms = [...plainForms, pivot, z.array(z.union([...plainForms, pivot, weighted])).min(1)] as const;
 const pairInput = z.union(pairForms);
 const heldOutInput = z.union([
   ...pairForms,
@@ -123,7 +127,7 @@ export const corpusSchema = z.strictObject({
   tests: z.record(z.string(), pairInput).check(checkSetNames).describe("Further test sets, by name").optional(),
   monolingual: z
     .strictObject({ source: files.optional(), target: files.optional() })
-    .describe("More text for segmenters")
+    .describe("More text, for segmenters and back-translation")
     .optional(),
   size: z
     .union([count, z.literal("all")])
@@ -153,7 +157,7 @@ export function isHoldOut(input: CorpusSettings["dev"]): input is { holdOut: num
 }
 
 /** The languages that a model translates from and into. */
-export function direction({ source, target, reverse }: CorpusSettings): Languages {
+export function direction({ source, target, reverse }: Pick<CorpusSettings, Side | "reverse">): Languages {
   return reverse ? { source: target, target: source } : { source, target };
 }
 
@@ -162,13 +166,13 @@ export function setNames({ dev, tests = {} }: { dev?: unknown; tests?: object })
   return ["test", ...(dev === undefined ? [] : ["dev"]), ...Object.keys(tests)];
 }
 
-const FILE_KEYS = ["source", "target", "file", "corpora", "documents"];
+const FILE_KEYS = ["source", "target", "file", "corpus", "corpora", "documents"];
 
 /** The settings with each local file's name replaced. `key` is where the name stands, lists aside. */
-export function mapFiles(
-  corpus: CorpusSettings,
+export function mapFiles<Settings extends Partial<CorpusSettings>>(
+  corpus: Settings,
   replace: (name: string, key: readonly string[]) => string,
-): CorpusSettings {
+): Settings {
   function walk(value: unknown, key: readonly string[]): unknown {
     if (typeof value === "string") return replace(value, key);
     if (Array.isArray(value)) return value.map((item) => walk(item, key));

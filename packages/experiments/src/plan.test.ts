@@ -16,7 +16,7 @@ async function plan(changes: object = {}, overrides: string[] = [], files = {}) 
 const GRID = { grid: { "segmentation.dropout": [0, 0.1], seed: [1, 2, 3] } };
 
 test("the bytes behind a key are pinned, since stores depend on them", () => {
-  const bytes = '{"inputs":{"a":"x","b":"y"},"kind":"score","settings":{"tokenize":"13a"},"version":2}';
+  const bytes = '{"inputs":{"a":"x","b":"y"},"kind":"score","settings":{"tokenize":"13a"},"version":3}';
   expect(stepKey(KINDS, "score", { tokenize: "13a" }, { b: "y", a: "x" })).toBe(
     `score-${createHash("sha256").update(bytes).digest("hex").slice(0, 20)}`,
   );

@@ -54,7 +54,7 @@ export function readResult(study: Study, run: RunRecord, metrics: readonly strin
     bestUpdate?: number;
     collapsed?: true;
   };
-  const shortfalls = ["sourceSegmenter", "targetSegmenter"].flatMap((role) => factsOf(role).shortfall ?? []);
+  const shortfalls = ["sourceSegmenter", "targetSegmenter", "chosen"].flatMap((role) => factsOf(role).shortfall ?? []);
   if (trained.collapsed) shortfalls.push(COLLAPSED);
   const best = study.manifest(run.steps.train)?.curve?.find(({ update }) => update === trained.bestUpdate);
   return {

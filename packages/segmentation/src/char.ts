@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { tokenizerOfMerges } from "./bpe/codes.ts";
 import { defineMethod } from "./segmenter.ts";
 
 const HEADER = "#morphgrid char 1";
@@ -8,5 +9,8 @@ export const char = defineMethod({
   learnSettings: z.object({}),
   applySettings: z.object({}),
   learn: () => ({ model: `${HEADER}\n`, facts: {} }),
-  reader: { recognises: ([first]) => first === HEADER, load: () => ({ split: (word) => [...word] }) },
+  reader: {
+    recognises: ([first]) => first === HEADER,
+    load: () => ({ split: (word) => [...word], asTokenizer: () => tokenizerOfMerges([]) }),
+  },
 });

@@ -33,6 +33,8 @@ export interface Segmenter {
   prefixes?(word: string): number;
   /** The segmentations among which `split` chooses, if there are only a few. */
   candidates?(word: string): string[][];
+  /** The same as a `model` of Hugging Face's tokenizers, if that can hold it, and what it wants before each word. */
+  asTokenizer?(): { model: object; wordStart?: string };
   /** A shell command from the model file, which `prepare` runs. */
   command?: string;
 }

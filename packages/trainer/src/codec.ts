@@ -42,6 +42,13 @@ export function writeCodec(folder: string, data: CodecData): void {
   writeJson(join(folder, CODEC_FILE), { format: FORMAT, ...data });
 }
 
+/** For each token of an encoded corpus, its id in a parent model, or -1. */
+export function findInherited(data: string, parent: string): Int32Array {
+  const [ours, theirs] = [data, parent].map((folder) => readJson<CodecData>(join(folder, CODEC_FILE)).tokens);
+  const ids = new Map(theirs.map((token, id) => [token, id]));
+  return Int32Array.from(ours, (token, id) => (id <= END ? id : (ids.get(token) ?? -1)));
+}
+
 /** Turns sentences into a model's ids, and its ids into raw text. */
 export class Codec {
   readonly writesLemmas: boolean;

@@ -1,13 +1,12 @@
-import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync } from "node:fs";
 import { join, relative } from "node:path";
-import { joinLines, mapValues, readLines, sum, writeJson } from "@morphgrid/common";
-import type { AnnotatedSentence, TagLearning } from "@morphgrid/tagging";
-import { CODEC_FILE, Codec } from "./codec.ts";
+import { mapValues, writeJson } from "@morphgrid/common";
+import type { TagLearning } from "@morphgrid/tagging";
+import { CODEC_FILE, findInherited } from "./codec.ts";
 import type { ModelDescription } from "./models.ts";
 import { writeNpy } from "./npy.ts";
-import type { DecodingSettings, TrainingSettings } from "./settings.ts";
-import type { CurvePoint, JobHooks, WorkerEvent } from "./worker-process.ts";
-import type { RunJob } from "./workers.ts";
+import type { TrainingSettings } from "./settings.ts";
+import type { CurvePoint, WorkerEvent } from "./worker-process.ts";
 
 export const MODEL_FILE = "model.safetensors";
 export const RESULT_FILE = "result.json";
@@ -82,6 +81,8 @@ export interface TrainingFolders {
   /** In a curriculum: the round before, and the sentence weights for this one. */
   previous?: string;
   weights?: string;
+  /** The model to start from. */
+  parent?: string;
   /** Finished runs that differ from this one only in when they stop. It goes on from one if it can. */
   shorter?: string[];
 }
@@ -91,74 +92,13 @@ export function writeTrainingJob(folder: string, inputs: TrainingFolders, job: T
   mkdirSync(folder, { recursive: true });
   copyFileSync(join(inputs.data, CODEC_FILE), join(folder, CODEC_FILE));
   const relate = (path: string): string => relative(folder, path);
-  const { data, previous, weights, shorter } = inputs;
+  const { data, previous, weights, parent, shorter } = inputs;
+  if (parent) writeNpy(folder, "inherited", findInherited(data, parent));
   const paths = {
-    ...mapValues({ data, previous, weights }, (path) => path && relate(path)),
+    ...mapValues({ data, previous, weights, parent }, (path) => path && relate(path)),
     shorter: shorter?.map(relate),
   };
   writeJob(folder, { task: "train", ...paths, ...job, ...extra });
-}
-
-export interface TranslationRequest {
-  /** The folder of a finished training job. */
-  model: string;
-  sentences: readonly AnnotatedSentence[];
-  decoding: DecodingSettings;
-  /** A folder to make, use and remove. */
-  scratch: string;
-  /** For a latent morphology model: also spell each output word with each of its features switched. */
-  switchFeatures?: boolean;
-}
-
-export interface Translations {
-  /** A line of raw text for each sentence. A sentence without words gives an empty one. */
-  lines: string[];
-  /** The same as lemmas, if the model writes those. */
-  lemmas?: string[];
-  /** For each output word: its form, then that with each feature switched. */
-  variants: string[][];
-  /** The percentage of source words that the model read with an unknown token, and the characters in them that it has never seen. */
-  unknownRate: number;
-  unseen: string[];
-  platform: Platform;
-}
-
-/** No space follows the full stop of Chinese or Japanese. */
-function joinParts(parts: readonly (string | undefined)[]): string {
-  return parts.map((part, i) => (i === 0 || /[。！？]$/.test(parts[i - 1] ?? "") ? part : ` ${part}`)).join("");
-}
-
-async function readIds(path: string): Promise<number[][]> {
-  return (await readLines(path)).map((line) => line.match(/\d+/g)?.map(Number) ?? []);
-}
-
-export async function translateSentences(
-  { model, sentences, decoding, scratch, switchFeatures }: TranslationRequest,
-  runJob: RunJob,
-  hooks?: JobHooks,
-): Promise<Translations> {
-  const codec = new Codec(model);
-  const inputs = await codec.encode(sentences);
-  mkdirSync(scratch, { recursive: true });
-  try {
-    writeFileSync(join(scratch, "input.ids"), joinLines(inputs.flat().map((ids) => ids.join(" "))));
-    writeJob(scratch, { task: "translate", model: join(model, MODEL_FILE), decoding, switchFeatures });
-    const { torch, device, precision, threads } = await runJob<Platform>(scratch, hooks);
-    const ids = await readIds(join(scratch, "output.ids"));
-    let next = 0;
-    const outputs = inputs.map((parts) => parts.map(() => codec.decode(ids[next++])));
-    const variants = switchFeatures ? await readIds(join(scratch, "variants.ids")) : [];
-    return {
-      lines: outputs.map((parts) => joinParts(parts.map((texts) => texts[0]))),
-      lemmas: codec.writesLemmas ? outputs.map((parts) => joinParts(parts.map((texts) => texts.at(-1)))) : undefined,
-      variants: variants.map((row) => codec.decode(row).slice(0, -1)),
-      unknownRate: (100 * codec.unknownWords.length) / (sum(sentences.map(({ words }) => words.length)) || 1),
-      unseen: codec.unseenCharacters(),
-      platform: { torch, device, precision, threads },
-    };
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
 }
 
 function describeMeasures(point: CurvePoint): string {

@@ -11,6 +11,7 @@ import {
   phraseSteps,
   phrasesFor,
   prepareSteps,
+  readerFor,
   readSource,
   withWorker,
 } from "@morphgrid/experiments";
@@ -91,7 +92,8 @@ async function apply(this: Command): Promise<void> {
       : await readSources(store, run, { ...flags, source });
   if (sources.length !== lines.length)
     throw new InputError(`${source} has ${plural(sources.length, "line")}, but the stems have ${lines.length}.`);
-  await write(joinLines(lines.map((line, i) => generator.generate(line, sources[i]))));
+  const { spell, tokenize } = readerFor(store, run);
+  await write(joinLines(lines.map((line, i) => generator.generate(spell(line), sources[i], tokenize))));
   say(`Done: ${describeCounts(generator.counts)}.`);
 }
 

@@ -36,7 +36,10 @@ export function describeUnseen(
       "the training text is in lower case",
     ],
     [explains((one) => seen.has(lowercase(one, language))), "it lacks their capitals"],
-    [explains((one) => seen.has(one.toUpperCase())), "the training text is in upper case"],
+    [
+      explains((one) => seen.has(one.toUpperCase())) && !letters.some((one) => /\p{Ll}/u.test(one)),
+      "the training text is in upper case",
+    ],
     [
       Boolean(script) &&
         explains((one) => scriptOf(one) === script) &&

@@ -24,7 +24,7 @@ test("drops unfit pairs from both sides together, and counts why", async () => {
     "house\ttalo",
     "\t",
     "lake\t ",
-    `${"a ".repeat(101)}\t${"b ".repeat(99)}`,
+    `${"a ".repeat(151)}\t${"b ".repeat(149)}`,
     `x\t${"y".repeat(30)}`,
     "house\ttalo",
     "phone\tఫోన్\u200cలో",

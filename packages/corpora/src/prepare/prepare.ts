@@ -1,13 +1,13 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fingerprint, InputError, isBlank, joinLines, mapValues, plural } from "@morphgrid/common";
-import { readSentences } from "../formats/formats.ts";
 import type { Pair } from "../formats/reader.ts";
 import { OverlapIndex } from "../overlap.ts";
 import { type CorpusSettings, isHoldOut, type Part, SIDES, TEST_SETS, type TestSet } from "../settings.ts";
 import type { DownloadWatcher } from "../sources/download.ts";
 import { type Corpus, type CorpusPair, openCorpus, type PairFilter } from "../sources/open.ts";
 import { fetchFile } from "../sources/public.ts";
+import { readSide } from "../sources/side.ts";
 import { canonical, type Spelling, spellingOf } from "../text/spelling.ts";
 import { DICTIONARIES, hasUnspacedScript, normalize } from "../text/words.ts";
 import { type DropReason, describeDrops } from "./clean.ts";
@@ -128,6 +128,14 @@ function cutToSize({ size }: CorpusSettings, { ranks }: Survey, verdicts: Verdic
   for (const i of kept.slice(size)) verdicts[i] = "beyondSize";
 }
 
+/** What is left of a weight over a whole number is the chance of one more copy, which the pair's own text decides. */
+function repeatByWeight(pair: CorpusPair): CorpusPair | CorpusPair[] {
+  const { weight } = pair.bitext;
+  return weight === undefined
+    ? pair
+    : Array(Math.floor(weight + (fingerprint(pair.source + pair.target) % 1000) / 1000)).fill(pair);
+}
+
 async function writeTraining(
   corpus: Corpus,
   isFaulty: PairFilter,
@@ -154,10 +162,11 @@ async function writeTraining(
       if (verdict) drop(pair, overlap?.exact ? "exactOverlap" : verdict, overlap && `${overlap.set}:${overlap.line}`);
       return !verdict;
     });
-    appendPairs(folder, "train", kept, reverse);
+    const repeated = kept.flatMap(repeatByWeight);
+    appendPairs(folder, "train", repeated, reverse);
     appendFileSync(log, joinLines(notes.splice(0)));
     totals.kept += kept.length;
-    for (const { source, target } of kept) {
+    for (const { source, target } of repeated) {
       totals.characters += source.length + target.length;
       totals.unspaced ||= hasUnspacedScript(source) || hasUnspacedScript(target);
     }
@@ -178,7 +187,7 @@ async function writeMonolingual(
     const path = corpusFile(folder, "monolingual", SIDES[settings.reverse ? 1 - i : i]);
     writeFileSync(path, "");
     for (const file of [settings.monolingual?.[side] ?? []].flat()) {
-      for await (const lines of readSentences(await fetchFile(file, settings[side], watcher))) {
+      for await (const lines of readSide(await fetchFile(file, settings[side], watcher), side, settings)) {
         const kept = lines.map(canonical).filter((text) => !isBlank(text) && !overlaps.hasSentence(side, text));
         appendFileSync(path, joinLines(kept));
         count += kept.length;

@@ -17,6 +17,8 @@ export interface Bitext {
   languages: Languages;
   /** Whether its blank lines hold places that other files count on. */
   lineAligned: boolean;
+  /** How often each of its pairs is trained on, if not once. */
+  weight?: number;
   read(onUntranslated?: () => void): AsyncGenerator<Pair[]>;
 }
 
@@ -81,7 +83,12 @@ export async function openCorpus(
 ): Promise<Corpus> {
   if (Array.isArray(input)) {
     const parts: Corpus[] = [];
-    for (const part of input) parts.push(await openCorpus(part, languages, watcher));
+    for (const part of input) {
+      const { corpus, weight } =
+        typeof part === "object" && "weight" in part ? part : { corpus: part, weight: undefined };
+      parts.push(await openCorpus(corpus, languages, watcher));
+      for (const bitext of parts[parts.length - 1].bitexts) bitext.weight = weight;
+    }
     return {
       name: parts.map(({ name }) => name).join(", "),
       bitexts: parts.flatMap(({ bitexts }) => bitexts),

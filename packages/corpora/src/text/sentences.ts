@@ -74,3 +74,8 @@ export function sentenceFinder({ abbreviations, perLine }: SentenceHabits): (lin
     return starts.length < perLine ? [] : starts;
   };
 }
+
+/** No space follows the full stop of Chinese or Japanese. */
+export function joinParts(parts: readonly (string | undefined)[]): string {
+  return parts.map((part, i) => (i === 0 || /[。！？]$/.test(parts[i - 1] ?? "") ? part : ` ${part}`)).join("");
+}

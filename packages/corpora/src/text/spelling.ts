@@ -1,11 +1,11 @@
 const MAY_CHANGE = /[\u0300-\uffff\u00ad]/;
 const UNSPACED = String.raw`[\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]`;
 /** Letters that a joiner gives another shape, and emoji. */
-const SHAPED = String.raw`[[\p{L}\p{M}\p{Extended_Pictographic}\p{Emoji_Modifier}]--[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\u0300-\u036f]]`;
+const SHAPED = String.raw`[[\p{L}\p{M}\p{Extended_Pictographic}\p{Emoji_Modifier}]&&[^\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\u0300-\u036f]]`;
 /** Soft hyphens, marks of direction, word joiners and byte order marks. */
-const INVISIBLE = /[\u00ad\u061c\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff]/g;
+export const INVISIBLE = /[\u00ad\u061c\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff]/g;
 /** In scripts without spaces, a zero-width space is what parts two words. */
-const NEEDLESS = new RegExp(
+export const NEEDLESS = new RegExp(
   String.raw`\u200b(?<!${UNSPACED}\u200b)|\u200b(?!\u200b*${UNSPACED})|[\u200c\u200d](?<!${SHAPED}[\u200c\u200d]{1,3})(?!\p{sc=Arabic})`,
   "gv",
 );

@@ -13,7 +13,7 @@ const UNSPACED = String.raw`[[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai
 /** Tone letters and other signs that Unicode's word rules count as letters. */
 const LETTER_SIGNS = String.raw`\u02c2-\u02c5\u02d2-\u02d7\u02de\u02df\u02e5-\u02eb\u02ed\u02ef-\u02ff\u055a-\u055c\u055e\u058a\u05f3\ua708-\ua716\ua720\ua721\ua789\ua78a\uab5b`;
 /** Marks and format characters, such as the zero-width joiners, belong to what stands before them. */
-const EXTEND = String.raw`[[\p{M}\p{Cf}\p{Emoji_Modifier}]--\u200b]`;
+const EXTEND = String.raw`[[\p{M}\p{Cf}\p{Emoji_Modifier}]&&[^\u200b]]`;
 /** What Unicode lets stand inside a word or a number. Our own first rule is for analysers, which need 5'te and linja-auto whole. */
 const LINK = [
   "['’:\\-]",
@@ -38,9 +38,10 @@ export function hasUnspacedScript(text: string): boolean {
 /** Whatever depends on the dictionaries has this in its key. */
 export const DICTIONARIES: string = `ICU ${process.versions.icu?.split(".")[0]}`;
 
-function wordPattern(letters: string): RegExp {
+/** It keeps to what Oniguruma has too, since exported models take it along. */
+export function wordPattern(letters: string): RegExp {
   const named = Array.from(letters, (letter) => `\\u{${letter.codePointAt(0)?.toString(16)}}`).join("");
-  const letter = String.raw`[[\p{L}\p{N}\p{Pc}${LETTER_SIGNS}${named}]--${UNSPACED}]`;
+  const letter = String.raw`[[\p{L}\p{N}\p{Pc}${LETTER_SIGNS}${named}]&&[^${UNSPACED}]]`;
   const run = `${letter}[${letter}${EXTEND}]*`;
   return new RegExp(`(?:${run}(?:(?:${LINK})${run})*|${UNSPACED_RUN}|${SYMBOL})${ENDING}`, "gv");
 }

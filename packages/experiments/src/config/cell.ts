@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { isRecord } from "@morphgrid/common";
@@ -42,6 +43,8 @@ export interface CellFiles {
   where(key: Path): string;
   /** The absolute path of a file that a key names. */
   locate(name: string, key: Path, advice?: string): string;
+  /** Whether there is such a file. */
+  exists(name: string, key: Path): boolean;
 }
 
 /** The layer that gave a key its value, or else the one that comes nearest to it. */
@@ -85,12 +88,20 @@ export async function resolveCell(file: Source, choices: readonly Source[], pres
   );
 
   const mentions = new Map<string, Mention>();
+  const pathOf = (name: string, key: Path): string =>
+    resolve(
+      originOf(layers, key).folder(key),
+      name.replace(/^~(?=\/)/, homedir).replace(/^\$MORPHGRID_DATA(?=\/)/, dataFolder),
+    );
+  const exists = (name: string, key: Path): boolean => existsSync(pathOf(name, key));
   function locate(name: string, key: Path, advice?: string): string {
-    const layer = originOf(layers, key);
-    const expanded = name.replace(/^~(?=\/)/, homedir).replace(/^\$MORPHGRID_DATA(?=\/)/, dataFolder);
-    const path = resolve(layer.folder(key), expanded);
+    const [layer, path] = [originOf(layers, key), pathOf(name, key)];
     mentions.set(path, { where: layer.where(key), inDataFolder: name.startsWith("$MORPHGRID_DATA/"), advice });
     return path;
   }
-  return { ...(await task.resolve(merged, { where, locate })), mentions, originOf: (key) => originOf(layers, key) };
+  return {
+    ...(await task.resolve(merged, { where, locate, exists })),
+    mentions,
+    originOf: (key) => originOf(layers, key),
+  };
 }

@@ -26,8 +26,9 @@ export function leavesOf(value: unknown, path: Path = []): Path[] {
   return isRecord(value) ? Object.entries(value).flatMap(([key, inner]) => leavesOf(inner, [...path, key])) : [path];
 }
 
-const SEGMENTATION = /^(segmentation(\.source|\.target)?|analysis\.synthesis|generation\.segmenter)$/;
-const INPUT = /^(corpus\.(train|dev|test|tests\.[^.]+)|annotation\.[^.]+(\.conllu|\.treebank\.\w+)?)$/;
+const SEGMENTATION =
+  /^(segmentation(\.source|\.target)?|analysis\.synthesis|generation\.segmenter|backTranslate\.segmentation)$/;
+const INPUT = /^((?:parent\.)?corpus\.(train|dev|test|tests\.[^.]+)|annotation\.[^.]+(\.conllu|\.treebank\.\w+)?)$/;
 
 /** The keys that tell an input's forms apart. */
 function formOf(input: Record<string, unknown>): string {
@@ -50,7 +51,8 @@ export function mergeSettings(base: unknown, over: unknown, path = ""): unknown 
   if (SEGMENTATION.test(path) && typeof over === "string") return mergeSettings(base, { method: over }, path);
   if (path === "tagging" && over === "none") return {};
   if (
-    (/^(generation|tune|seeds)$/.test(path) && (over === "none" || (over === null && path !== "generation"))) ||
+    (/^(generation|tune|seeds|backTranslate|parent)$/.test(path) &&
+      (over === "none" || (over === null && path !== "generation"))) ||
     (path === "system" && over === "own")
   )
     return undefined;

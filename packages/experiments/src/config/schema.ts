@@ -7,6 +7,7 @@ import { annotationSchema, taggingSchema } from "@morphgrid/tagging";
 import { decodingSchema, modelSchemaOf, TRANSLATORS, trainingSchema, WORD_MODELS } from "@morphgrid/trainer";
 import { z } from "zod";
 import { analysisSchema } from "./analysis.ts";
+import { backTranslateSchema, parentSchema } from "./more-data.ts";
 import { systemSchema } from "./system.ts";
 
 export const seedSchema = z
@@ -31,6 +32,8 @@ export const settingsSchema = z.strictObject({
   corpus: corpusSchema,
   system: systemSchema.optional(),
   segmentation: segmentationSchema,
+  backTranslate: backTranslateSchema.optional(),
+  parent: parentSchema.optional(),
   annotation: z.record(languageSchema, annotationSchema).describe("Where tags come from, by language").optional(),
   tagging: taggingSchema.optional(),
   generation: generation.optional(),
@@ -119,6 +122,8 @@ export function experimentJsonSchema(): object {
     model: z.union([settingsSchema.shape.model, reinflectionSchema.shape.model]),
     segmentation: z.union([methodName, segmentationSchema, sides]),
     system: z.union([z.literal("own"), systemSchema]),
+    backTranslate: z.union([z.literal("none"), backTranslateSchema]),
+    parent: z.union([z.literal("none"), parentSchema]),
     generation: z.union([z.literal("none"), generation]),
     tagging: z.union([z.literal("none"), taggingSchema]),
   });

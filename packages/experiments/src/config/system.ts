@@ -1,5 +1,6 @@
 import { InputError } from "@morphgrid/common";
 import { isHoldOut, setNames } from "@morphgrid/corpora";
+import { NO_TAGGING } from "@morphgrid/tagging";
 import { z } from "zod";
 import { SYSTEMS, systemOf } from "../systems/index.ts";
 import type { CellFiles } from "./cell.ts";
@@ -23,13 +24,15 @@ export function withoutUnread(settings: Settings): Settings {
     ...settings,
     seeds: untrained ? undefined : settings.seeds,
     tagging: reads.includes("tagging") ? settings.tagging : undefined,
+    backTranslate: untrained ? undefined : settings.backTranslate,
+    parent: reads.includes("parent") ? settings.parent : undefined,
     generation: reads.includes("generation") ? settings.generation : undefined,
     model: reads.includes("model") ? settings.model : { ...settings.model, kind: "subwords" },
     segmentation: reads.includes("segmentation") ? settings.segmentation : { method: "char" },
   };
 }
 
-export function resolveSystem(settings: Settings, { where, locate }: CellFiles): SystemChoice | undefined {
+export function resolveSystem(settings: Settings, { where, locate, exists }: CellFiles): SystemChoice | undefined {
   const { corpus, analysis, system: given } = settings;
   const { untrained, resolve } = SYSTEMS[systemOf(settings)];
   const refuse = (key: Path, message: string): InputError =>
@@ -37,10 +40,17 @@ export function resolveSystem(settings: Settings, { where, locate }: CellFiles):
   const needsTraining = !untrained || analysis?.synthesis || [corpus.dev, corpus.test].some(isHoldOut);
   if (needsTraining && !corpus.train) throw refuse(["corpus", "train"], "is missing.");
   if (!untrained && !corpus.dev) throw refuse(["corpus", "dev"], "is missing.");
+  const { source, target } = settings.tagging ?? NO_TAGGING;
+  if (given && (source !== "none" || target !== "none"))
+    throw refuse(
+      ["tagging"],
+      "puts tags into morphgrid's own models, and this cell has another system. Exclude the cell.",
+    );
   if (!given || !resolve) return given && { settings: given };
   return resolve(given, {
     sets: setNames(corpus),
     locate: (name, key) => locate(name, ["system", ...key]),
+    exists: (name, key) => exists(name, ["system", ...key]),
     refuse: (key, message) => refuse(["system", ...key], message),
   });
 }

@@ -7,12 +7,12 @@ import { leavesOf, valueAt, withValue } from "./merge.ts";
 import { type Path, UnknownSetting } from "./validate.ts";
 import type { Source } from "./yaml-file.ts";
 
-const TUNABLE: string[] = [...MODEL_GROUPS, "system"];
+const TUNABLE: string[] = [...MODEL_GROUPS, "backTranslate", "system"];
 const TRIALS = 12;
 const MOST_TRIALS = 100;
 
 /** A cell as it would be with some values of `tune`. */
-export type Trial = ResolvedCell & { values: Record<string, unknown> };
+export type Trial = ResolvedCell & { values: Record<string, unknown>; untuned: ResolvedCell["settings"] };
 
 interface Range {
   path: string;
@@ -73,7 +73,7 @@ export class Tuner {
         range.places.map((place) => ({ place, key: range.key, value: range.values[row[i]] })),
       );
       const values = Object.fromEntries(applied.map(({ path, values: all }, i) => [path, all[row[i]]]));
-      trials.push({ ...(await resolve(layerOf(cell, settings))), values });
+      trials.push({ ...(await resolve(layerOf(cell, settings))), values, untuned: cell.settings });
     }
     return trials;
   }
@@ -82,7 +82,9 @@ export class Tuner {
   async #placesOf(cell: ResolvedCell, { path, key, values }: Range, resolve: Resolve): Promise<Path[]> {
     const [group, ...rest] = path.split(".");
     const own = valueAt(cell.settings, [group]);
-    const isRead = group === "system" || (SYSTEMS[systemOf(cell.settings)].reads as string[]).includes(group);
+    const isRead =
+      ["system", "backTranslate"].includes(group) ||
+      (SYSTEMS[systemOf(cell.settings)].reads as string[]).includes(group);
     const sides = group === "segmentation" && isRecord(own) && "source" in own && rest.length > 0 && !(rest[0] in own);
     const wanted = sides ? ["source", "target"].map((side) => [group, side, ...rest]) : [[group, ...rest]];
     const places: Path[] = [];

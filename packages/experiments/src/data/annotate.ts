@@ -71,7 +71,7 @@ export async function readPart(
   return batches.flat();
 }
 
-export const annotate: WorkerKind<AnnotateSettings, { corpus: Key<"data">; tagger?: Key<"tagger"> }> = {
+export const annotate: WorkerKind<AnnotateSettings, { corpus: Key<"data" | "mix">; tagger?: Key<"tagger"> }> = {
   version: 3,
   changed: "words follow Unicode's rules, and a compound has the class of its last part",
   portable: false,

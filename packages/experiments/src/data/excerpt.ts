@@ -21,7 +21,7 @@ export function withoutLines(lines: readonly string[], positions: readonly numbe
 }
 
 /** Some files of another step, under a key that follows from their content. What reads them is spared all other changes. */
-export const excerpt: TextKind<ExcerptSettings, { from: Key<"corpus" | "examples" | "annotate"> }> = {
+export const excerpt: TextKind<ExcerptSettings, { from: Key<"corpus" | "examples" | "annotate" | "screen"> }> = {
   version: 1,
   byContent: true,
   portable: false,

@@ -26,7 +26,7 @@ export interface PlannedTags {
 export function planTags(
   planner: Planner,
   settings: AnnotationSettings,
-  corpus: Key<"data">,
+  corpus: Key<"data" | "mix">,
   side: Side,
   code: string,
 ): PlannedTags {

@@ -33,7 +33,7 @@ export interface PlannedData {
   label: string;
   corpus: Key<"corpus" | "examples">;
   /** The cleaned training pairs, monolingual text and the dev set: all that a model may depend on. */
-  data: Key<"data">;
+  data: Key<"data" | "mix">;
   sets: PlannedSet[];
 }
 
@@ -46,7 +46,7 @@ export function planExcerpt<Kind extends "data" | "sources" | "testset" | "tags"
   planner: Planner,
   kind: Kind,
   label: string,
-  from: Key<"corpus" | "examples" | "annotate">,
+  from: Key<"corpus" | "examples" | "annotate" | "screen">,
   pattern: RegExp,
   without?: number[],
 ): Key<Kind> {

@@ -12,6 +12,7 @@ import type { Planner } from "../steps/planner.ts";
 import type { OutputKey } from "../steps/step.ts";
 import { SYSTEMS, systemOf } from "../systems/index.ts";
 import { MODEL_GROUPS, type System } from "../systems/system.ts";
+import { planBackTranslation } from "../transfer/back-translation.ts";
 
 function recordedSettings({ settings }: ResolvedCell, { reads }: System): Record<string, unknown> {
   const unread: string[] = MODEL_GROUPS.filter((group) => !reads.includes(group));
@@ -41,15 +42,19 @@ export function planCell(
   cellLabels: Labels,
   planned: PlannedData,
 ): PlannedCell {
-  const { corpus, data, sets } = planned;
+  const { corpus, data: real, sets } = planned;
   const labels = Object.values(cellLabels);
   const system = SYSTEMS[systemOf(cell.settings)];
+  const synthetic =
+    cell.task === "translation" && cell.backTranslate && planBackTranslation(planner, cell, cell.backTranslate, real);
+  const { data, steps: dataSteps } = synthetic || { data: real, steps: {} };
   const annotation = cell.task === "translation" && cell.annotation.target;
   const targetTags = annotation
     ? planTags(planner, annotation, data, "target", direction(cell.corpus).target)
     : undefined;
   const inputs = {
     ...planned,
+    data,
     cell,
     settings: cell.system?.settings,
     name: labels.join("/") || planned.label,
@@ -58,7 +63,9 @@ export function planCell(
   const own = system.plan(planner as Planner<System["kinds"]>, inputs);
   const tested = sets.flatMap((set) => {
     const apply = own.prepare(set);
-    return apply ? { set, apply, evaluate: planEvaluation(planner, inputs, set, own.segmenter) } : [];
+    return apply
+      ? { set, apply, evaluate: planEvaluation(planner, { ...inputs, data: real }, set, own.segmenter) }
+      : [];
   });
   const scoring = cell.task === "translation" ? scoreSettingsOf(cell) : undefined;
   const recipe = sha256(canonicalJson({ ...own.recipe, scoring, test: sets[0].testset })).slice(0, 20);
@@ -82,7 +89,7 @@ export function planCell(
       metrics: ownMetrics(cell),
       sets: tested.map(({ set }) => set.name),
       fixed: cell.system?.runs === 1 || undefined,
-      steps: present(Object.assign({ corpus, data, ...tags, ...own.steps, ...model }, ...results)),
+      steps: present(Object.assign({ corpus, data: real, ...dataSteps, ...tags, ...own.steps, ...model }, ...results)),
     };
   }
 

@@ -58,21 +58,33 @@ function sizesOf(model: object): string {
 
 type Find<Found> = (key: string) => Found | undefined;
 
-/** The step that read a training's corpus. */
-function corpusOf<Found extends Step | StoredStep>(train: Found, find: Find<Found>): Found | undefined {
+/** The steps that a training's text came through, ending in the one that read it. */
+function lineageOf<Found extends Step | StoredStep>(train: Found, find: Find<Found>): Found[] {
   const { original, corpus = "" } = find(train.inputs.encode)?.inputs ?? {};
-  const data = find(original ?? corpus);
-  return find(data?.inputs.from ?? "") ?? data;
+  const steps: Found[] = [];
+  for (let step = find(original ?? corpus); step; step = find(step.inputs.from ?? "")) steps.push(step);
+  return steps;
+}
+
+function corpusOf<Found extends Step | StoredStep>(train: Found, find: Find<Found>): Found | undefined {
+  return lineageOf(train, find).at(-1);
+}
+
+/** By how much back-translation multiplies its text. */
+function growthOf<Found extends Step | StoredStep>(train: Found, find: Find<Found>): number {
+  return 1 + Number(lineageOf(train, find)[0]?.settings.ratio ?? 0);
 }
 
 function recordedPaces(database: Database): Pace[] {
   const find = (key: string): StoredStep | undefined => database.step(key);
   const paces = database.stepsOfKind("train").flatMap((train) => {
     const corpus = corpusOf(train, find)?.facts as CorpusFacts | undefined;
-    if (!corpus?.characters || train.settings.round || train.facts.diverged) return [];
-    const secondsPerCharacter = train.seconds / (corpus.characters * Number(train.facts.epochs));
+    if (!corpus?.characters || !settingsOf("train", train).model.width || train.settings.round || train.facts.diverged)
+      return [];
+    const characters = corpus.characters * growthOf(train, find);
+    const secondsPerCharacter = train.seconds / (characters * Number(train.facts.epochs));
     const { device, epochs, stoppedEarly, stillImproving } = train.facts;
-    const effort = stoppedEarly && !stillImproving ? Number(epochs) * Math.sqrt(corpus.characters) : undefined;
+    const effort = stoppedEarly && !stillImproving ? Number(epochs) * Math.sqrt(characters) : undefined;
     const model = sizesOf(settingsOf("train", train).model);
     return [{ model, encoding: encodingOf(train, find), device: String(device), secondsPerCharacter, effort }];
   });
@@ -133,8 +145,12 @@ export async function estimateTime(
   const steps = new Map(plan.steps.map((step) => [step.key, step]));
   const find = (key: string): Step | undefined => steps.get(key);
   const trainings = [
-    ...pending.filter((step) => step.kind === "train").map((train) => ({ train, counts: [1, 1] })),
-    ...plan.mayFollow.map(({ like, count }) => ({ train: find(like) as Step, counts: [0, count] })),
+    ...pending
+      .filter((step) => step.kind === "train" && settingsOf("train", step).model.width)
+      .map((train) => ({ train, counts: [1, 1] })),
+    ...plan.mayFollow
+      .filter(({ like }) => (find(like)?.settings.model as TrainingJob["model"])?.width)
+      .map(({ like, count }) => ({ train: find(like) as Step, counts: [0, count] })),
   ];
   if (trainings.length === 0) return undefined;
   const paces = store.exists() ? await withDatabase(store, recordedPaces) : [];
@@ -148,7 +164,11 @@ export async function estimateTime(
       const sameModel = byModel.get(sizesOf(job.model)) ?? [];
       const encoding = encodingOf(train, find);
       const sameEncoding = sameModel.filter((pace) => pace.encoding === encoding);
-      const [least, most] = timeOf(job, characters as number, sameEncoding.length > 0 ? sameEncoding : sameModel);
+      const [least, most] = timeOf(
+        job,
+        (characters as number) * growthOf(train, find),
+        sameEncoding.length > 0 ? sameEncoding : sameModel,
+      );
       const left = counts[0] ? 1 - (store.workspace(train.key).read("progress")?.fraction ?? 0) : 1;
       estimate.least += counts[0] * least * left;
       estimate.most += counts[1] * most * left;

@@ -38,7 +38,7 @@ function findCuts({ words, spaces }: Sentence, segmenter: Segmenter): number[] {
 }
 
 interface AnalyseInputs {
-  corpus: Key<"data">;
+  corpus: Key<"data" | "mix">;
   testset: Key<"testset">;
   translate: OutputKey;
   /** The cell's own segmenter, and the one that counts morphemes. */

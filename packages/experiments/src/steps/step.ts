@@ -8,7 +8,7 @@ export type WorkerKind<Settings, Roles> = Kind<Settings, Roles, [runJob: RunJob,
 
 export type NoInputs = Record<string, never>;
 /** Text to learn from: the training data, or that with stems or segments for its target side. */
-export type CorpusKey = Key<"data" | "represent">;
+export type CorpusKey = Key<"data" | "mix" | "represent">;
 /** Training and dev text with its tags. */
 export type TagsKey = Key<"annotate" | "tags">;
 /** A step of any system that writes its output on one set. */

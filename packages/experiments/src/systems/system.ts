@@ -11,7 +11,15 @@ import type { PlannedTags } from "../data/plan-tags.ts";
 import type { Planner } from "../steps/planner.ts";
 
 /** The groups of settings that are about how a model is made and used. */
-export const MODEL_GROUPS = ["segmentation", "tagging", "generation", "model", "training", "decoding"] as const;
+export const MODEL_GROUPS = [
+  "segmentation",
+  "parent",
+  "tagging",
+  "generation",
+  "model",
+  "training",
+  "decoding",
+] as const;
 
 /** The steps of a run on one set. `translate` writes the text to be scored, to its `outputFile`. */
 export type Applied<Own extends Catalogue> = Roles & { translate: Key<keyof Own & string> };
@@ -46,6 +54,7 @@ export interface SettingsContext {
   sets: string[];
   /** Keys are relative to `system`. A located file is hashed, and can be identified in a step's settings. */
   locate(name: string, key: Path): string;
+  exists(name: string, key: Path): boolean;
   refuse(key: Path, message: string): InputError;
 }
 
@@ -76,6 +85,8 @@ export interface System<
   reads: readonly (typeof MODEL_GROUPS)[number][];
   /** Whether it can do without `corpus.train` and `corpus.dev`. */
   untrained?: true;
+  /** Whether its step `train` is a whole translator, which `model export` may take. */
+  exports?: true;
   /** Checks its settings, and makes their paths absolute. With `runs`, it has so many, whatever the seeds are. */
   resolve?(settings: Settings, context: SettingsContext): { settings: Settings; runs?: number };
   plan(planner: Planner<Own>, inputs: SystemInputs<Cell, Settings>): PlannedSystem<Own, Model>;

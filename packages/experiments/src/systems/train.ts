@@ -34,7 +34,8 @@ export function describeTraining({ curve, seconds, ...facts }: TrainingResult): 
 /** An earlier attempt may have been killed between the worker's end and publishing, and then nothing is left to train. */
 export async function trainOnce<Result>(out: string, train: () => Promise<Result>): Promise<Result> {
   const result = ifPresent(() => readJson<Result>(join(out, RESULT_FILE))) ?? (await train());
-  for (const name of ["job.json", "data", CHECKPOINT_FOLDER]) rmSync(join(out, name), { recursive: true, force: true });
+  for (const name of ["job.json", "data", "inherited.npy", CHECKPOINT_FOLDER])
+    rmSync(join(out, name), { recursive: true, force: true });
   return result;
 }
 
@@ -70,10 +71,12 @@ export function weightsOf({
 const DIVERGED = / became -?(nan|inf) at update /;
 
 interface TrainInputs {
-  encode: Key<"encode" | "spell">;
+  encode: Key<"encode" | "spell" | "adapt">;
   /** In a curriculum: the round before, and the weights of the pairs for this one. */
   previous?: Key<"train">;
   review?: Key<"review">;
+  /** The model that it starts from. */
+  parent?: Key<"train">;
 }
 
 export const train: WorkerKind<TrainingJob, TrainInputs> = {
@@ -85,13 +88,13 @@ export const train: WorkerKind<TrainingJob, TrainInputs> = {
   spareFiles: [STATE_FILE],
   runsIn: "worker",
   resumes: true,
-  fillsGpu: ({ model }) => weightsOf(model) >= LARGE_MODEL_WEIGHTS,
+  fillsGpu: ({ task, model }) => task === "trainPretrained" || weightsOf(model) >= LARGE_MODEL_WEIGHTS,
   // The rounds of a curriculum wait for one another.
   sharesJob: ({ round }) => !round,
   async perform({ step, inputs, out, store }, runJob, hooks) {
     const result = await trainOnce(out, () => {
-      const { encode: data, previous, review: weights } = inputs;
-      writeTrainingJob(out, { data, previous, weights, shorter: findShorter(step, store) }, step.settings);
+      const { encode: data, previous, review: weights, parent } = inputs;
+      writeTrainingJob(out, { data, previous, weights, parent, shorter: findShorter(step, store) }, step.settings);
       return runJob<TrainingResult>(out, hooks).catch((error) => {
         // For a trial that is an answer, and one that would be the same again.
         if (step.settings.pause !== undefined && DIVERGED.test(describeError(error))) return undefined;

@@ -15,6 +15,14 @@ export function formatCodes(merges: readonly Merge[]): string {
   return joinLines([HEADER, ...merges.map((merge) => merge.join(" ").replace(/\r$/, "\r "))]);
 }
 
+/** As a model of Hugging Face's tokenizers. With no merges, it cuts between all characters. */
+export function tokenizerOfMerges(merges: readonly Merge[]): { model: object } {
+  const characters = [...new Set(merges.flat().join(""))].flatMap((one) => [one, `${one}</w>`]);
+  const tokens = new Set(["<unk>", ...characters, ...merges.flatMap(([left, right]) => [left, right, left + right])]);
+  const vocab = Object.fromEntries([...tokens].map((token, id) => [token, id]));
+  return { model: { type: "BPE", unk_token: "<unk>", end_of_word_suffix: "</w>", vocab, merges } };
+}
+
 function fieldsOf(line: string): string[] {
   return line.split(" ").filter((field) => field !== "");
 }

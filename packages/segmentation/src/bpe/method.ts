@@ -4,7 +4,7 @@ import { shortfallOf } from "../facts.ts";
 import type { Split } from "../marks.ts";
 import { defineMethod } from "../segmenter.ts";
 import { BpeApplier } from "./apply.ts";
-import { formatCodes, looksLikeCodes, parseCodes } from "./codes.ts";
+import { formatCodes, looksLikeCodes, parseCodes, tokenizerOfMerges } from "./codes.ts";
 import { glossaryKeeper, glossarySchema } from "./glossaries.ts";
 import { learnMerges } from "./learn.ts";
 import { rarePieceSplitter } from "./threshold.ts";
@@ -51,7 +51,12 @@ export const bpe = defineMethod({
         };
         return keep ? keep(word, split) : split(word);
       };
-      return { split: (word) => splitWith(word), sample: dropout > 0 ? splitWith : undefined, dropout };
+      return {
+        split: (word) => splitWith(word),
+        sample: dropout > 0 ? splitWith : undefined,
+        dropout,
+        asTokenizer: keep || splitRare || codes.separateEnd ? undefined : () => tokenizerOfMerges(codes.merges),
+      };
     },
   },
 });

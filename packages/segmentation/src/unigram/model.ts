@@ -59,6 +59,10 @@ export function unigramSegmenter(pieces: readonly Piece[], alpha?: number): Segm
     );
   return {
     split: (word) => cut(word, bestPath(latticeOf(WORD_START + word, index), scoreOf)),
+    asTokenizer: () => ({
+      model: { type: "Unigram", unk_id: 0, vocab: [["<unk>", 0], ...pieces.map(({ text, score }) => [text, score])] },
+      wordStart: WORD_START,
+    }),
     sample:
       alpha === undefined
         ? undefined

@@ -1,6 +1,7 @@
 """Runs one job, and turns however it ends into one last event."""
 
 import errno
+import importlib
 import traceback
 from collections.abc import Callable
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 
 import torch
 
+from .command import run_command
 from .device import choose_device
 from .errors import CaptureFailed, JobError, Stopped
 from .gpu.graphs import own_stream
@@ -21,13 +23,30 @@ from .training.loop import Training
 from .translation.task import TranslationTask
 from .translation.translate import translate
 
+
+def optional(module: str, name: str) -> Callable[..., Any]:
+    """What needs libraries that are installed only on demand."""
+    return lambda *arguments: getattr(importlib.import_module(module, __package__), name)(*arguments)
+
+
 # By a job's `task`: what there is to train, and what to do with a trained model.
 TRAININGS: dict[str, Callable[[Path, dict[str, Any]], Task]] = {
     "train": TranslationTask,
     "trainTagger": TaggerTask,
     "trainInflector": ReinflectionTask,
+    "trainPretrained": optional(".pretrained.task", "PretrainedTask"),
 }
-USES = {"translate": translate, "tag": apply_tagger, "inflect": inflect}
+USES: dict[str, Callable[[Job, dict[str, Any], torch.device], dict[str, Any]]] = {
+    "translate": translate,
+    "tag": apply_tagger,
+    "inflect": inflect,
+    "command": run_command,
+    "export": optional(".export.own", "export"),
+    "exportPretrained": optional(".export.pretrained", "export"),
+    "describePretrained": optional(".pretrained.source", "describe"),
+    "adaptPretrained": optional(".pretrained.vocabulary", "adapt"),
+    "translatePretrained": optional(".pretrained.task", "translate_text"),
+}
 
 
 def start_training(job: Job, spec: dict[str, Any], device: torch.device) -> Training:

@@ -4,7 +4,8 @@ import json
 import re
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -53,6 +54,8 @@ class TrainingSettings:
 class DecodingSettings:
     beam: int
     length_penalty: float
+    sample: bool = False
+    """With a beam of 1: draw each piece from the likeliest few."""
 
 
 # Validation searches greedily: scores are a little lower than a beam's, and rise and level off with them.
@@ -93,6 +96,21 @@ class Job:
         if self.stop.is_set():
             raise Stopped
         self.progress(done, total)
+
+    @contextmanager
+    def waiting(self) -> Iterator[None]:
+        """Shows signs of life during a library's long call, such as a download."""
+        done = threading.Event()
+
+        def report() -> None:
+            while not done.wait(10):
+                self.progress(0, 1)
+
+        threading.Thread(target=report, daemon=True).start()
+        try:
+            yield
+        finally:
+            done.set()
 
     def is_due(self) -> bool:
         """Progress is reported at most once a second. The driver takes a long silence for a hang."""

@@ -58,6 +58,10 @@ class Model(nn.Module):
     def initialise(self, seed: int) -> None:
         initialise_layers(self, torch.Generator().manual_seed(seed))
 
+    def saved(self) -> dict[str, Tensor]:
+        """What its file holds."""
+        return dict(self.state_dict())
+
     def has_collapsed(self, measures: dict[str, float]) -> bool:
         """Whether these figures on dev show a posterior that says nothing of its input."""
         return False
@@ -95,6 +99,12 @@ class Task:
     """Validation takes an even sample of a larger dev set."""
     training_per_validation: ClassVar[int] = 24
     """Between two validations, at least so many words are trained on for each word that is validated."""
+
+    def check(self, device: torch.device) -> None:
+        """Refuses what is known not to fit the device."""
+
+    def initialise(self, seed: int) -> None:
+        self.model.initialise(seed)
 
     def describe_dev(self, sums: list[float], indices: Ints) -> dict[str, float]:
         """Figures for the curve, `devLoss` among them, from the model's sums over these dev examples."""

@@ -42,7 +42,7 @@ function formsToPlace(examples: readonly Example[]): { form: string; lemma: stri
 /** Puts a model of single words to one set. On dev, it also keeps what the figures need. */
 export const inflect: WorkerKind<
   { set: string; decoding: DecodingSettings; outputs: string[] },
-  { corpus: Key<"data">; testset: Key<"testset">; train: Key<"train"> }
+  { corpus: Key<"data" | "mix">; testset: Key<"testset">; train: Key<"train"> }
 > = {
   version: 3,
   changed: "runs of unknown characters are copied whole",

@@ -6,7 +6,7 @@ import { readPreparedExamples } from "../../data/examples.ts";
 import type { TextKind } from "../../steps/step.ts";
 
 /** Writes examples as the worker's integer data. Unlabelled ones come from a corpus of their own. */
-export const spell: TextKind<{ unlabelled: number }, { corpus: Key<"data">; unlabelled?: Key<"data"> }> = {
+export const spell: TextKind<{ unlabelled: number }, { corpus: Key<"data" | "mix">; unlabelled?: Key<"data"> }> = {
   version: 2,
   changed: "a model depends on its training data alone, and not on a test set",
   portable: false,

@@ -20,7 +20,7 @@ import { readStemmedPart } from "./stem.ts";
 /** Learns to choose forms. A language model goes by its hash. */
 export const generator: TextKind<
   GeneratorSettings & { languages: Languages },
-  { corpus: Key<"data">; sourceTags?: TagsKey; stems: Key<"stem"> }
+  { corpus: Key<"data" | "mix">; sourceTags?: TagsKey; stems: Key<"stem"> }
 > = {
   version: 3,
   method: ({ model }) => CHOOSERS[model],

@@ -67,7 +67,7 @@ function byPieces(segmenter: Segmenter, language: string, tokenize: Tokenizer): 
 /** Takes every target word apart. */
 export const stem: WorkerKind<
   StemSettings,
-  { corpus: Key<"data" | "testset">; segmenter?: Key<"segmenter">; targetTags?: Key<"annotate"> }
+  { corpus: Key<"data" | "mix" | "testset">; segmenter?: Key<"segmenter">; targetTags?: Key<"annotate"> }
 > = {
   version: 3,
   portable: false,
@@ -108,7 +108,7 @@ export const stem: WorkerKind<
 /** Writes a corpus whose target side is stems or marked segments, for the steps of translation to work on. */
 export const represent: TextKind<
   { target: keyof typeof REPRESENTATIONS; language: string },
-  { corpus: Key<"data">; stems: Key<"stem"> }
+  { corpus: Key<"data" | "mix">; stems: Key<"stem"> }
 > = {
   version: 2,
   portable: false,

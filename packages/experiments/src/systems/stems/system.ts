@@ -1,12 +1,11 @@
 import { mapValues } from "@morphgrid/common";
 import { baseLanguage, direction } from "@morphgrid/corpora";
 import { CHOOSERS } from "@morphgrid/inflection";
-import { Codec } from "@morphgrid/trainer";
 import type { Generation } from "../../config/generation.ts";
 import { planSegmenters } from "../../data/plan-segmenters.ts";
 import { defineSystem, MODEL_GROUPS } from "../system.ts";
 import { planSourceTags, planTranslator, TRANSLATOR_KINDS, type Trained } from "../translator/plan.ts";
-import { openTranslator, readSource } from "../translator/use.ts";
+import { openTranslator, readerFor, readSource } from "../translator/use.ts";
 import { assess, generate, generator, openGenerator } from "./generate.ts";
 import { represent, stem } from "./stem.ts";
 
@@ -88,7 +87,7 @@ export const stems = defineSystem({
     const { store, run, conllu, features } = request;
     const [translate, chooser] = [await openTranslator(request), await openGenerator(store, run)];
     if (features) return translate;
-    const { tokenize } = new Codec(store.folder(run.steps.train));
+    const { tokenize } = readerFor(store, run);
     return async (lines, runJob) => {
       const drafts = await translate(lines, runJob);
       const sources = await readSource(store, run, "generatorTags", lines, conllu, runJob);

@@ -44,7 +44,7 @@ export function arpaFile(store: Store, run: RunRecord): string {
 
 /** The steps that `phrasesFor` reads. */
 export function phraseSteps({ steps }: RunRecord): string[] {
-  return [steps.data, steps.stems, steps.generatorTags ?? [], steps.generator].flat();
+  return [steps.mixed ?? steps.data, steps.stems, steps.generatorTags ?? [], steps.generator].flat();
 }
 
 export async function phrasesFor(
@@ -53,9 +53,14 @@ export async function phrasesFor(
   inputs: readonly AnnotatedSentence[],
   limits: PhraseLimits,
 ): Promise<Iterable<{ words: string[]; phrases: Phrase[] }>> {
-  const { data, stems, generatorTags } = run.steps;
+  const { mixed, stems, generatorTags, data } = run.steps;
   const model = await openLogLinear(store, run);
-  const sources = await readPart(store.folder(data), generatorTags && store.folder(generatorTags), "train", "source");
+  const sources = await readPart(
+    store.folder(mixed ?? data),
+    generatorTags && store.folder(generatorTags),
+    "train",
+    "source",
+  );
   const targets = await readStemmedPart(store.folder(stems), "train");
   const pairs = targets.map(({ words }, i) => ({ source: sources[i], target: words }));
   return phraseTables(model, pairs, inputs, limits);

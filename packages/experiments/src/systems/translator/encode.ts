@@ -16,7 +16,7 @@ export type EncodeSettings = Record<Side, Record<string, unknown>> & {
 interface EncodeInputs {
   corpus: CorpusKey;
   /** The corpus of whole words, if the other has stems or segments. */
-  original?: Key<"data">;
+  original?: Key<"data" | "mix">;
   source: Key<"segmenter">;
   target: Key<"segmenter">;
   sourceTags?: TagsKey;

@@ -15,12 +15,13 @@ import { planSegmenters } from "../../data/plan-segmenters.ts";
 import { type PlannedTags, planTags } from "../../data/plan-tags.ts";
 import { validationMetricOf } from "../../scoring/plan.ts";
 import type { Planner } from "../../steps/planner.ts";
+import { planParent } from "../../transfer/parent.ts";
 import type { PlannedSystem, SystemInputs } from "../system.ts";
-import { type EncodeSettings, encode } from "./encode.ts";
+import type { EncodeSettings } from "./encode.ts";
 import { type ReviewInputs, review } from "./review.ts";
 import { translate } from "./translate.ts";
 
-export const TRANSLATOR_KINDS = { encode, review, translate };
+export const TRANSLATOR_KINDS = { review, translate };
 
 export type Trained = { train: Key<"train"> };
 
@@ -38,15 +39,15 @@ function tagsToEncode({ source, target, noise }: TaggingSettings): EncodeSetting
 }
 
 /** Trains in rounds, each from where the last ended and with weights from its errors. The last has the role `train`. */
-function planRounds(
+export function planRounds(
   planner: Planner<typeof TRANSLATOR_KINDS>,
   label: string,
   job: TrainingJob,
   { rounds, strength, decoding }: CurriculumSettings & { decoding: DecodingSettings },
-  { encode: encoded, ...reviewed }: ReviewInputs & { encode: Key<"encode"> },
+  { encode: encoded, parent, ...reviewed }: ReviewInputs & { encode: Key<"encode" | "adapt">; parent?: Key<"train"> },
 ): Trained {
   const roles: Record<string, string> = {};
-  let before: { previous?: Key<"train">; review?: Key<"review"> } = {};
+  let before: { previous?: Key<"train">; review?: Key<"review">; parent?: Key<"train"> } = { parent };
   for (let index = 1; ; index++) {
     const name = `${label}, round ${index}`;
     const train = planner.add("train", name, { ...job, round: { index, of: rounds } }, { encode: encoded, ...before });
@@ -65,10 +66,11 @@ export function planSourceTags(planner: Planner, { cell, data }: SystemInputs): 
 /** With `represented`, the translator learns that in place of the target words. */
 export function planTranslator(
   planner: Planner<typeof TRANSLATOR_KINDS>,
-  { cell, name, data, targetTags }: SystemInputs,
+  inputs: SystemInputs,
   sourceTags: PlannedTags | undefined,
   represented?: Key<"represent">,
 ): PlannedTranslator {
+  const { cell, name, data, targetTags } = inputs;
   const { model, training, decoding, tagging: given = NO_TAGGING } = cell.settings;
   const kind = TRANSLATORS[model.kind];
   const tagging: TaggingSettings = kind.lemmas ? { ...given, target: "morphology" } : given;
@@ -76,11 +78,19 @@ export function planTranslator(
   const words = mapValues(tags, (own) => own?.supplied && own.text);
   const read = mapValues(tags, (own, side) => (needsAnalyses(tagging[side]) || own?.supplied ? own : undefined));
   const corpus = represented ?? data;
-  const { applied, source, target } = planSegmenters(planner, cell.segmentation, direction(cell.corpus), {
-    corpus,
-    sourceWords: words.source,
-    targetWords: words.target,
-  });
+  const { both, parent, parentCorpus } = (cell.parent && planParent(planner, inputs, cell.parent)) ?? {};
+  const { applied, source, target } = planSegmenters(
+    planner,
+    cell.segmentation,
+    direction(cell.corpus),
+    both
+      ? { corpus: both }
+      : {
+          corpus,
+          sourceWords: words.source,
+          targetWords: words.target,
+        },
+  );
   const encoded = planner.add(
     "encode",
     name,
@@ -112,15 +122,23 @@ export function planTranslator(
       sourceSegmenter: source,
       targetSegmenter: target,
       encode: encoded,
+      parent,
+      parentCorpus,
     },
-    recipe: { encode: encoded, ...job, curriculum, reviewed, decoding },
+    recipe: { encode: encoded, parent, ...job, curriculum, reviewed, decoding },
     // Cuts between all characters would show nothing.
     segmenter: kind.spells ? undefined : { key: target, applied: applied.target },
     pausable: !curriculum && training.schedule !== "linear",
     train: (seed, label, pause) =>
       curriculum && reviewed
-        ? planRounds(planner, label, { ...job, seed }, { ...curriculum, decoding }, { encode: encoded, ...reviewed })
-        : { train: planner.add("train", label, { ...job, seed, pause }, { encode: encoded }) },
+        ? planRounds(
+            planner,
+            label,
+            { ...job, seed },
+            { ...curriculum, decoding },
+            { encode: encoded, parent, ...reviewed },
+          )
+        : { train: planner.add("train", label, { ...job, seed, pause }, { encode: encoded, parent }) },
     prepare(set) {
       const taggedSource = read.source?.ofSources(set);
       const switchFeatures = (model.kind === "latent" && set.name === "dev") || undefined;

@@ -6,7 +6,7 @@ import { openAnnotator, readPart } from "../../data/annotate.ts";
 import type { TagsKey, WorkerKind } from "../../steps/step.ts";
 
 export interface ReviewInputs {
-  corpus: Key<"data">;
+  corpus: Key<"data" | "mix">;
   sourceTags?: TagsKey;
   targetTags: Key<"annotate">;
 }

@@ -6,6 +6,7 @@ import { openTranslator } from "./use.ts";
 export const translator = defineSystem({
   kinds: TRANSLATOR_KINDS,
   reads: MODEL_GROUPS,
+  exports: true,
   plan: (planner, inputs) => planTranslator(planner, inputs, planSourceTags(planner, inputs)),
   open: openTranslator,
 });

@@ -14,13 +14,13 @@ const SENTENCES_SWITCHED = 50;
 
 /** A set's source text, and its tags if a model reads those. */
 export interface SourceInputs {
-  sources: Key<"sources">;
+  sources: Key<"sources" | "choose">;
   sourceTags?: Key<"tag">;
 }
 
 export const translate: WorkerKind<
-  DecodingSettings & { set: string; switchFeatures?: true; spelling?: Spelling },
-  SourceInputs & { train: Key<"train"> }
+  DecodingSettings & { sample?: boolean; set: string; switchFeatures?: true; spelling?: Spelling },
+  SourceInputs & { train: Key<"train" | "adapt"> }
 > = {
   version: 3,
   portable: true,

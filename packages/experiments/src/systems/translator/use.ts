@@ -2,9 +2,10 @@ import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { InputError, plural } from "@morphgrid/common";
+import { type CorpusSettings, canonical, tokenizerFor } from "@morphgrid/corpora";
 import type { RunRecord, Store } from "@morphgrid/store";
 import { type AnnotatedSentence, readSupplied } from "@morphgrid/tagging";
-import { Codec, type ModelSettings, type RunJob, translateSentences } from "@morphgrid/trainer";
+import { type ModelSettings, type RunJob, readerOf, translateSentences } from "@morphgrid/trainer";
 import { openAnnotator } from "../../data/annotate.ts";
 import type { TranslateRequest } from "../system.ts";
 import { openTrained } from "../trained.ts";
@@ -18,7 +19,7 @@ export async function openTranslator({
   say,
 }: TranslateRequest): Promise<(lines: string[], runJob: RunJob) => Promise<string[]>> {
   const { model, decoding } = openTrained(store, run, "translation", changes);
-  if (features && (run.settings.model as Partial<ModelSettings>).kind !== "latent")
+  if (features && (run.settings.model as Partial<ModelSettings> | undefined)?.kind !== "latent")
     throw new InputError(`${run.name} has no features to switch. That takes a model of the kind latent.`);
   return async (lines, runJob) => {
     const sentences = await readSource(store, run, "sourceTags", lines, conllu, runJob);
@@ -33,16 +34,23 @@ export async function openTranslator({
   };
 }
 
+/** A generator can be used without any translator. */
+export function readerFor(store: Store, { steps, settings }: RunRecord): ReturnType<typeof readerOf> {
+  if (store.isWhole(steps.train)) return readerOf(store.folder(steps.train));
+  return { spell: canonical, tokenize: tokenizerFor((settings.corpus as CorpusSettings).letters) };
+}
+
 /** Splits and tags new text as the run's training text was. */
 export async function readSource(
   store: Store,
-  { name, steps }: RunRecord,
+  run: RunRecord,
   role: "sourceTags" | "generatorTags",
   given: readonly string[],
   conllu: string | undefined,
   runJob: RunJob,
 ): Promise<AnnotatedSentence[]> {
-  const { spell, tokenize } = new Codec(store.folder(steps.train));
+  const { spell, tokenize } = readerFor(store, run);
+  const { name, steps } = run;
   const lines = given.map(spell);
   if (conllu !== undefined) return (await readSupplied([conllu]))(lines);
   if (!steps[role]) return lines.map(tokenize);

@@ -13,6 +13,7 @@ from ..job import DecodingSettings
 
 # The log-probability of ending in mid-word, which only a sentence at its length limit may do.
 FORCED_END = -1e4
+SAMPLED_MOVES = 10
 # Source pieces times beam size. A CPU is fastest while a batch's keys and values fit its cache.
 BATCH_BUDGET = {"cpu": 12_000, "cuda": 250_000}
 
@@ -42,6 +43,25 @@ class Decoding(Protocol):
         """Goes on with these hypotheses and, if some have finished, only these sentences."""
 
 
+class Sampling:
+    """Makes a search with a beam of 1 draw from the likeliest moves, by adding Gumbel noise to them."""
+
+    def __init__(self, decoding: Decoding, seed: int) -> None:
+        self._decoding = decoding
+        self._generator = torch.Generator().manual_seed(seed)
+
+    def moves(self, tokens: Tensor, scores: Tensor, beam: int) -> Moves:
+        ending, log_probs, pieces = self._decoding.moves(tokens, scores, SAMPLED_MOVES)
+        both = torch.cat([ending[:, None], log_probs], dim=1)
+        least = both.topk(min(SAMPLED_MOVES, both.shape[1])).values[:, -1:]
+        noise = -torch.empty(both.shape).exponential_(generator=self._generator).log().to(both.device)
+        both = (both + noise).masked_fill(both < least, -math.inf)
+        return Moves(both[:, 0], both[:, 1:], pieces)
+
+    def advance(self, hypotheses: Tensor, sentences: Tensor | None) -> None:
+        self._decoding.advance(hypotheses, sentences)
+
+
 @dataclass(frozen=True)
 class Hypothesis:
     pieces: list[int]
@@ -54,6 +74,8 @@ def beam_search(
 ) -> list[Hypothesis]:
     """A sentence is done once `beam` hypotheses have ended and no open one scores better so far, or at its limit."""
     count, device = len(limits), limits.device
+    if settings.sample:
+        decoding = Sampling(decoding, int(limits.sum()))
 
     # Of all sentences:
     best_scores = torch.full((count,), -math.inf, device=device)

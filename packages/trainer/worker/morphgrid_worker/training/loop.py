@@ -62,7 +62,8 @@ class Training:
             pause=pause_at(earliest, spec["pause"]) if "pause" in spec else None,
         )
 
-        task.model.initialise(self.seed)
+        task.check(device)
+        task.initialise(self.seed)
         dtype = choose_dtype(settings.precision, device, job.gpu_path)
         self.platform = describe_platform(device, dtype)
         self.validator = Validator(task, settings.batch_words, device)
@@ -219,7 +220,7 @@ class Training:
         self.catch_up()
         path = self.job.folder / "model.safetensors"
         notes = self.task.notes(progress.target_tokens / progress.source_tokens)
-        save_tensors(path, dict(self.validator.load(chosen.weights).state_dict()), notes)
+        save_tensors(path, self.validator.load(chosen.weights).saved(), notes)
         gain = expected_gain(progress.curve)
         result = {
             **self.platform,

@@ -42,7 +42,8 @@ class FlatWeights:
             return Group.OTHER_MATRICES if parameter.dim() > 1 else Group.VECTORS
 
         # Within a group they stand by shape, so that Muon takes each shape as one batch.
-        named = sorted(model.named_parameters(), key=lambda item: (group_of(item[1]), item[1].shape))
+        trained = [(name, parameter) for name, parameter in model.named_parameters() if parameter.requires_grad]
+        named = sorted(trained, key=lambda item: (group_of(item[1]), item[1].shape))
         self.names = [name for name, _ in named]
         self.parameters = [parameter for _, parameter in named]
         self.stacks: list[Stack] = []
@@ -55,6 +56,9 @@ class FlatWeights:
         self._working = self.master.to(dtype)
         for parameter, view in zip(self.parameters, self.by_name(self._working).values(), strict=True):
             parameter.data = view
+        for parameter in model.parameters():
+            if not parameter.requires_grad:
+                parameter.data = parameter.data.to(dtype)
 
     def by_name(self, flat: Tensor) -> dict[str, Tensor]:
         parts = flat.split([parameter.numel() for parameter in self.parameters])

@@ -6,6 +6,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import torch
+
 from ..characters.hierarchical import Hierarchical
 from ..characters.latent import LatentMorphology
 from ..data import END, Ints, Ragged, even_sample, load_array
@@ -52,12 +54,26 @@ class TranslationTask(Task):
         train, dev = kind.corpus_type(data, "train", plan, weights), kind.corpus_type(data, "dev", plan)
         model = kind(parse_settings(ModelSettings, fit_to_data(spec, "model", train)), vocabulary, plan, self._variant)
         model.study(data, train)
+        self._parent = folder / spec["parent"] / "model.safetensors" if "parent" in spec else None
+        self._folder = folder
         self._metric: str = spec["metric"]
         self._pieces = Ragged.load(data, "pieces")
         self._references = Ragged.load(data, f"dev.{model.scored_side}.text")
         sample = train.take(even_sample(len(train), 2000))
         self._length_ratio = sample.target_tokens / sample.source_tokens
         super().__init__(model, train, dev, model.balance(tagging["weight"] if tagging else 0.5))
+
+    def initialise(self, seed: int) -> None:
+        """Takes from a parent the layers that it has too, and the embeddings of the pieces that both know."""
+        super().initialise(seed)
+        if self._parent is None:
+            return
+        weights, _ = load_tensors(self._parent)
+        rows = torch.tensor(load_array(self._folder, "inherited"), dtype=torch.long)
+        self.model.embeddings.data[rows >= 0] = weights.pop("embeddings")[rows[rows >= 0]]
+        for name, parameter in self.model.named_parameters():
+            if name in weights and weights[name].shape == parameter.shape:
+                parameter.data.copy_(weights[name])
 
     def describe_dev(self, sums: list[float], indices: Ints) -> dict[str, float]:
         words = int(self.dev.target.sentences.lengths[indices].sum())

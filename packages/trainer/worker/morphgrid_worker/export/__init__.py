@@ -1,0 +1,1 @@
+"""Writes models for CTranslate2. Nothing here is imported until a job needs it."""

@@ -1,0 +1,1 @@
+"""Models from transformers. Nothing here is imported until a job needs it."""
