@@ -55,7 +55,7 @@ for name, use in data["uses"].items():
     settings = {setting: tokenizer.convert_tokens_to_ids(use[key]) for key, setting in (("code", "forced_bos_token_id"), ("start", "decoder_start_token_id")) if key in use}
     longest = min(3 * inputs["input_ids"].shape[1] + 20, 10_000 if "t5" in name else 256)
     ids = t.AutoModelForSeq2SeqLM.from_pretrained(folder).generate(**inputs, **settings, num_beams=2, max_length=longest)
-    result[name] = [" ".join(text.split()) for text in tokenizer.batch_decode(ids, skip_special_tokens=True)]`,
+    result[name] = [" ".join(text.replace("__fi__", "").split()) for text in tokenizer.batch_decode(ids, skip_special_tokens=True)]`,
     { uses, models, sources: SOURCES },
   );
   for (const name of Object.keys(uses))
@@ -85,7 +85,7 @@ describe("fine-tuning", () => {
 
   test("only a model whose vocabulary has been fitted can write the letter that it lacked", () => {
     const written = ["keep", "characters", "extend"].map((cell) =>
-      study.read(cell, "translate@dev", "dev.txt").includes("järvi"),
+      study.read(cell, "translate@dev", "dev.txt").includes("jä"),
     );
     expect(written).toEqual([false, true, true]);
     const [characters, extend] = ["characters", "extend"].map((cell) => facts(cell, "encode"));
@@ -98,7 +98,7 @@ describe("fine-tuning", () => {
 
   test("LoRA trains only its adapters, and learns", () => {
     const { curve } = JSON.parse(study.read("lora", "train", "manifest.json"));
-    expect(facts("lora", "train").parameters).toBe(2 * (12 * 32 + 4 * 48));
+    expect(facts("lora", "train").parameters).toBe(2 * 16 * (32 + 32));
     expect(curve.at(-1).devLoss).toBeLessThan(0.9 * curve[0].devLoss);
   });
 

@@ -58,6 +58,10 @@ class Model(nn.Module):
     def initialise(self, seed: int) -> None:
         initialise_layers(self, torch.Generator().manual_seed(seed))
 
+    def frozen(self) -> list[Tensor]:
+        """What it computes with but does not learn, and needs in the precision of its weights."""
+        return []
+
     def saved(self) -> dict[str, Tensor]:
         """What its file holds."""
         return dict(self.state_dict())

@@ -84,6 +84,13 @@ class Pretrained(Model):
                 bound = 1 / math.sqrt(module.base.in_features)
                 nn.init.uniform_(module.down, -bound, bound, generator=generator)
 
+    def frozen(self) -> list[Tensor]:
+        return [
+            each
+            for each in (*self.parameters(), *self.buffers())
+            if each.is_floating_point() and not each.requires_grad
+        ]
+
     def saved(self) -> dict[str, Tensor]:
         return {name: parameter.data for name, parameter in self.named_parameters() if parameter.requires_grad}
 

@@ -56,9 +56,8 @@ class FlatWeights:
         self._working = self.master.to(dtype)
         for parameter, view in zip(self.parameters, self.by_name(self._working).values(), strict=True):
             parameter.data = view
-        for parameter in model.parameters():
-            if not parameter.requires_grad:
-                parameter.data = parameter.data.to(dtype)
+        for tensor in model.frozen():
+            tensor.data = tensor.data.to(dtype)
 
     def by_name(self, flat: Tensor) -> dict[str, Tensor]:
         parts = flat.split([parameter.numel() for parameter in self.parameters])
