@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { execa } from "execa";
 import { beforeAll, describe, expect, test } from "vitest";
 import { json, morphgrid, TOY, toyPairs, toyProject } from "./support/cli.ts";
+import { peer } from "./support/python.ts";
 
 const PAIRS = toyPairs(1500);
 const side = (pairs: string[], column: number) => pairs.map((pair) => pair.split("\t")[column]);
@@ -99,6 +101,10 @@ test("a child starts from its parent, which has seen none of its test sentences"
   const { lines, of } = await runAll(project);
   const [plain, ...children] = await json(project, "results toy");
   for (const child of children) expect(child.chrf).toBeGreaterThan(plain.chrf + 20);
+  await morphgrid(project, "job write toy.yaml joint/seed1 --out job");
+  await execa(peer("python"), ["-m", "morphgrid_worker", ".", "--threads=1"], { cwd: join(project, "job") });
+  const { devScore } = JSON.parse(readFileSync(join(project, "job/result.json"), "utf8"));
+  expect(devScore).toBeGreaterThan(plain.chrf + 15);
   const input = (key: string, role: string) => JSON.parse(lines(key, "manifest.json").join("\n")).inputs[role];
   const seen = lines(input(input(of("joint").parent, "encode"), "corpus"), "train.source");
   expect([seen.length > 1300, side([...DEV, ...TEST], 0).filter((line) => seen.includes(line))]).toEqual([true, []]);
@@ -107,7 +113,9 @@ test("a child starts from its parent, which has seen none of its test sentences"
 test("corpora are mixed by their weights", async () => {
   const train = ["a.tsv", { corpus: "b.tsv", weight: 3 }, { corpus: "real.tsv", weight: 0.5 }];
   const files = { ...FILES, "a.tsv": PAIRS.slice(500, 510), "b.tsv": PAIRS.slice(510, 520) };
-  const { lines, of } = await runAll(toyProject({ corpus: { ...CORPUS, train }, grid: { cell: { one: { decoding: { beam: 1 } } } } }, files));
+  const { lines, of } = await runAll(
+    toyProject({ corpus: { ...CORPUS, train }, grid: { cell: { one: { decoding: { beam: 1 } } } } }, files),
+  );
   const count = (pairs: string[]) =>
     lines(of("one").data, "train.source").filter((line) => side(pairs, 0).includes(line)).length;
   expect([count(files["a.tsv"]), count(files["b.tsv"]), Math.round(count(REAL) / 100)]).toEqual([10, 30, 2]);

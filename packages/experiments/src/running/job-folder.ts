@@ -31,7 +31,8 @@ export async function writeJobFolder(
   if (listFolder(folder).length > 0) throw new InputError(`${folder} is not empty.`);
   function choose({ record }: Plan): RunRecord {
     const run = findRun(record.runs, given);
-    if (!run.steps.train) throw new InputError(`${run.name} trains no model.`);
+    if (run.steps.train?.startsWith("trainToolkit")) throw new InputError(`${run.name} is trained by another toolkit.`);
+    if (!run.steps.train || run.steps.train === run.steps.encode) throw new InputError(`${run.name} trains no model.`);
     if (run.tuned === null)
       throw new InputError(`${run.name} waits for the trials of tune, which need morphgrid between them.`);
     if (run.steps.round1)
@@ -39,7 +40,11 @@ export async function writeJobFolder(
     return run;
   }
   const { store } = context;
-  const plan = await prepareSteps(experiment, (own) => [choose(own).steps.encode], context);
+  const plan = await prepareSteps(
+    experiment,
+    (own) => [choose(own).steps.encode, choose(own).steps.parent ?? []].flat(),
+    context,
+  );
   const run = choose(plan);
   recordVersion(plan.record, context);
   const step = plan.steps.find(({ key }) => key === run.steps.train) as Step;
@@ -49,7 +54,10 @@ export async function writeJobFolder(
     recursive: true,
     filter: (path) => !path.includes("__pycache__"),
   });
-  writeTrainingJob(folder, { data }, settingsOf("train", step), {
+  const parent = run.steps.parent && join(folder, "parent");
+  for (const name of parent ? [MODEL_FILE, CODEC_FILE] : [])
+    cpSync(join(store.folder(run.steps.parent), name), join(parent, name));
+  writeTrainingJob(folder, { data, parent: parent || undefined }, settingsOf("train", step), {
     step: { key: step.key, inputs: step.inputs, label: step.label },
   });
 }

@@ -4,6 +4,7 @@ import { updateDatabase } from "@morphgrid/store";
 import type { Experiment } from "../config/load.ts";
 import { READING } from "../data/plan.ts";
 import { hashCorpora, type Plan } from "../plan.ts";
+import { FETCHING } from "../systems/pretrained/fetch.ts";
 import { planInStore } from "./pending.ts";
 import { type CommandContext, checkPython, runtime } from "./runtime.ts";
 
@@ -17,7 +18,7 @@ export async function prepareSteps(
   const { store, signal } = context;
   const hashes = await hashCorpora(experiment);
   const reading = ({ open }: Plan): string[] =>
-    open.flatMap(({ question, waitsFor }) => (question === READING ? waitsFor : []));
+    open.flatMap(({ question, waitsFor }) => ([READING, FETCHING].includes(question) ? waitsFor : []));
   const waves = new Waves(
     () => planInStore(store, experiment, hashes),
     (plan) => stepsNeededFor([...reading(plan), ...choose(plan)], plan.steps, store),

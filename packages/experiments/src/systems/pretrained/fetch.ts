@@ -5,6 +5,8 @@ import { ensureLibraries, type ModelSource, writeJob } from "@morphgrid/trainer"
 import { withWorker } from "../../running/one-worker.ts";
 import type { NoInputs, WorkerKind } from "../../steps/step.ts";
 
+export const FETCHING = "what the pretrained model is, once it has been fetched";
+
 /** A name on the hub, or the hashes of a folder's files. */
 export type NamedModel = { name: string; revision?: string } | { files: string[] };
 

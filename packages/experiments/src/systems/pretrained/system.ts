@@ -12,10 +12,9 @@ import { defineSystem } from "../system.ts";
 import { planRounds, TRANSLATOR_KINDS } from "../translator/plan.ts";
 import { openTranslator } from "../translator/use.ts";
 import { adapt } from "./adapt.ts";
-import { fetchModel, type ModelFacts, type NamedModel } from "./fetch.ts";
+import { FETCHING, fetchModel, type ModelFacts, type NamedModel } from "./fetch.ts";
 import { askFor } from "./languages.ts";
 
-const FETCHING = "what the pretrained model is, once it has been fetched";
 const MODEL_FILES = /\.(json|model|spm|safetensors)$|^pytorch_model.*\.bin$/;
 const UNFETCHED: ModelFacts = { family: "", revision: null, parameters: 0, languages: [] };
 

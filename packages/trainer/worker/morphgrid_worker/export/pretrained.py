@@ -30,6 +30,7 @@ def export(job: Job, spec: dict[str, Any], _: torch.device) -> dict[str, Any]:
             converted = super()._load()
             converted._vocabularies = {"source": [tokens], "target": [tokens]}
             converted.config.decoder_start_token = tokens[vocabulary.opening[0]]
+            converted.config.bos_token = tokenizer.bos_token or tokenizer.pad_token
             return converted
 
     with job.waiting():
@@ -46,6 +47,7 @@ def export(job: Job, spec: dict[str, Any], _: torch.device) -> dict[str, Any]:
             "opening": [tokens[id] for id in vocabulary.opening[1:]],
             "skipped": [tokens[id] for id in {*tokenizer.all_special_ids, *vocabulary.opening}],
             "unknown": tokenizer.unk_token_id,
+            "forcesEnd": model.inner.generation_config.forced_eos_token_id is not None,
             "extended": bool(vocabulary.added),
         },
     }

@@ -140,7 +140,10 @@ def translate(translator: ctranslate2.Translator, lines: list[str], beam: int) -
     ]
     parts = [part for own in inputs for part in own]
     limits = [
-        3 * len(part) + 20 if model else int(2 * SETTINGS["lengthRatio"] * (len(part) + 1) + 10) - 1 for part in parts
+        48 * (len(part) // 16) + 63 - model["forcesEnd"]
+        if model
+        else int(2 * SETTINGS["lengthRatio"] * (len(part) + 1) + 10) - 1
+        for part in parts
     ]
     results = translator.translate_batch(
         parts,
@@ -151,10 +154,7 @@ def translate(translator: ctranslate2.Translator, lines: list[str], beam: int) -
         max_decoding_length=max(limits, default=1),
         max_batch_size=64,
     )
-    texts = (
-        decode(result.hypotheses[0][: None if model else limit], model)
-        for result, limit in zip(results, limits, strict=True)
-    )
+    texts = (decode(result.hypotheses[0][:limit], model) for result, limit in zip(results, limits, strict=True))
     return [
         respell(re.sub(f"(?<=[{UNSPACED}])\n", "", "\n".join(next(texts) for _ in own)).replace("\n", " "))
         for own in inputs

@@ -25,6 +25,11 @@ from .vocabulary import Vocabulary, read_description
 BATCH_BUDGET = {"cpu": 3000, "cuda": 12_000}
 
 
+def longest_output(source_length: Any) -> Any:
+    """With its start. Sources of like length share a limit, and so can share a batch."""
+    return 48 * (source_length // 16) + 64
+
+
 class GlobalDropout(Seeded):
     """transformers draws its masks from PyTorch's own generator."""
 
@@ -131,6 +136,7 @@ class Pretrained(Model):
         while done < len(waiting):
             longest = int(sources.lengths[waiting[done]])
             batch = waiting[done : done + max(1, budget // (longest * settings.beam))]
+            batch = batch[longest_output(sources.lengths[batch]) == longest_output(longest)]
             try:
                 found = self.inner.generate(
                     **self._inputs(torch.as_tensor(sources.take(batch).padded(IGNORED), device=device)),
@@ -139,7 +145,9 @@ class Pretrained(Model):
                     num_beams=settings.beam,
                     length_penalty=settings.length_penalty,
                     do_sample=False,
-                    max_length=min(3 * longest + 20, getattr(self.inner.config, "max_position_embeddings", 10_000)),
+                    max_length=min(
+                        longest_output(longest), getattr(self.inner.config, "max_position_embeddings", 10_000)
+                    ),
                 )
             except torch.OutOfMemoryError:
                 if len(batch) == 1:

@@ -28,7 +28,7 @@ BYTES_PER_TRAINED_WEIGHT = 40
 BYTES_PER_FROZEN_WEIGHT = 8
 
 
-@dataclass(frozen=True)
+@dataclass
 class Texts:
     pairs: Pairs
     sizes: Ints
