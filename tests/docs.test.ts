@@ -94,7 +94,7 @@ test("the tutorial runs as it is written", async () => {
 });
 
 test("every shipped experiment can be planned without its corpora", async () => {
-  for (const name of readdirSync(join(ROOT, "experiments"))) {
+  for (const name of readdirSync(join(ROOT, "experiments")).filter((file) => file.endsWith(".yaml"))) {
     const { exitCode, stderr } = await morphgrid(folderWith(), ["run", join(ROOT, "experiments", name), "--dry-run"]);
     expect(exitCode, stderr).toBe(0);
   }

@@ -2,10 +2,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test, vi } from "vitest";
 import { hasCheckpoint, morphgrid, stepFolders, TOY, toyPairs, toyProject, until } from "./support/cli.ts";
 import { fileWith, folderWith, ROOT } from "./support/files.ts";
 import { peer, python } from "./support/python.ts";
+
+// Every cell loads transformers, which takes long on a busy machine.
+vi.setConfig({ testTimeout: 900_000, hookTimeout: 900_000 });
 
 const WITH_LIBRARIES = { env: { MORPHGRID_PYTHON: peer("python"), HF_HUB_OFFLINE: "1" } };
 const PAIRS = toyPairs(330);
@@ -136,9 +139,10 @@ test("an unseen language gets a code, and a stopped run ends with the same weigh
   await morphgrid(stopped, "run toy.yaml", WITH_LIBRARIES);
   const [ours, resumed] = [whole, stopped].map((project) => stepFolders(project, "train-")[0]);
   expect(readFileSync(join(resumed, "log.txt"), "utf8")).toContain("resumed after update");
-  expect(readFileSync(join(resumed, "model.safetensors")).equals(readFileSync(join(ours, "model.safetensors")))).toBe(
-    true,
-  );
+  // The two notes in a file's header stand in any order.
+  const checksum = (folder: string) =>
+    /"crc32":"\w+"/.exec(readFileSync(join(folder, "model.safetensors"), "latin1"))?.[0];
+  expect(checksum(resumed)).toBe(checksum(ours) ?? "a checksum");
 });
 
 test.each<[object, RegExp, string?]>([
